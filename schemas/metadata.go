@@ -1,0 +1,131 @@
+package schemas
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+const (
+	// Version is the newest trace format that this build reads, and the one it writes.
+	Version = 1
+	// MetadataKey is the Parquet footer or Arrow metadata key that holds Metadata as JSON.
+	MetadataKey = "hiptrace"
+	// RunKey is a second key, holding the first process's Run where C code can find it.
+	RunKey = "hiptrace.run"
+)
+
+// Values of Metadata.Clock.
+const (
+	ClockUnix    = "unix"
+	ClockUnknown = "unknown"
+)
+
+// SourceHiptrace is the Source of a process that libhiptrace.so recorded.
+const SourceHiptrace = "hiptrace"
+
+// Values of Process.GPUTiming.
+const (
+	TimingCorrelated = "correlation_id"
+	TimingByName     = "name_and_order"
+	TimingOff        = "off"         // the user asked for host calls only
+	TimingMissing    = "unavailable" // the runtime or the source gave none
+)
+
+// Values of Ending.State.
+const (
+	EndExited  = "exited"
+	EndKilled  = "killed"  // by Ending.Signal
+	EndDied    = "died"    // no exit handler ran: a signal, _exit or exec
+	EndRunning = "running" // it was still running when the trace was read
+	EndUnknown = "unknown"
+)
+
+// ErrTooNew reports a trace written in a later format than this build reads.
+var ErrTooNew = errors.New("the trace is newer than this hiptrace")
+
+// Metadata is a trace's footer.
+type Metadata struct {
+	Version   int       `json:"schema_version"`
+	Writer    string    `json:"writer"`
+	Clock     string    `json:"clock"`
+	Processes []Process `json:"processes"`
+	// Notes are sentences that every report passes on, such as how the trace was cut.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Process describes one traced process.
+type Process struct {
+	Process int64 `json:"process"`
+	// Run is the same for the processes of one command or job.
+	Run string `json:"run,omitempty"`
+	// Source is SourceHiptrace, or the format that the process was imported from.
+	Source      string            `json:"source"`
+	Host        string            `json:"host,omitempty"`
+	PID         int               `json:"pid,omitempty"`
+	Rank        *int              `json:"rank,omitempty"`
+	Command     []string          `json:"command,omitempty"`
+	Environment map[string]string `json:"environment,omitempty"`
+	RuntimePath string            `json:"runtime_path,omitempty"`
+	// RuntimeVersion reads like "6.3.42134".
+	RuntimeVersion string   `json:"runtime_version,omitempty"`
+	Devices        []Device `json:"devices,omitempty"`
+	// StartNs and EndNs span the recording, on the clock of start_ns; 0 when unknown.
+	StartNs int64 `json:"start_ns,omitempty"`
+	EndNs   int64 `json:"end_ns,omitempty"`
+	// BootNs is the Unix time at which the host's CLOCK_BOOTTIME read zero.
+	BootNs    int64  `json:"boot_ns,omitempty"`
+	GPUTiming string `json:"gpu_timing"`
+	Ending    Ending `json:"ending"`
+	// Dropped counts lost records; Untimed counts launches written without GPU time.
+	Dropped int64 `json:"dropped"`
+	Untimed int64 `json:"untimed"`
+	// Notes are sentences that every report passes on, such as what the source lacks.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Ending says how a process ended, as far as that is known.
+type Ending struct {
+	State    string `json:"state"`
+	ExitCode *int   `json:"exit_code,omitempty"`
+	Signal   string `json:"signal,omitempty"` // such as "SIGKILL"
+}
+
+// Device describes a GPU as its runtime did. Zero values are unknown.
+type Device struct {
+	Device int    `json:"device"`
+	GPU    string `json:"gpu,omitempty"`
+	Name   string `json:"name,omitempty"`
+	// Arch is the bare architecture, "gfx90a"; Target adds features, "gfx90a:sramecc+:xnack-".
+	Arch   string `json:"arch,omitempty"`
+	Target string `json:"target,omitempty"`
+	// ComputeUnits is HIP's multiprocessor count: on RDNA, workgroup processors of two CUs each.
+	ComputeUnits   int    `json:"compute_units,omitempty"`
+	Wavefront      int    `json:"wavefront,omitempty"`
+	ClockKHz       int    `json:"clock_khz,omitempty"`
+	MemoryClockKHz int    `json:"memory_clock_khz,omitempty"`
+	BusWidthBits   int    `json:"bus_width_bits,omitempty"`
+	MemoryBytes    int64  `json:"memory_bytes,omitempty"`
+	PCIAddress     string `json:"pci_address,omitempty"`
+	ASICRevision   *int   `json:"asic_revision,omitempty"`
+}
+
+// ParseMetadata decodes the value of MetadataKey. It checks the version before anything else,
+// because a later format may have changed the rest.
+func ParseMetadata(text string) (*Metadata, error) {
+	var head struct {
+		Version int `json:"schema_version"`
+	}
+	if err := json.Unmarshal([]byte(text), &head); err != nil {
+		return nil, fmt.Errorf("its footer is damaged: %w", err)
+	}
+	if head.Version > Version {
+		return nil, fmt.Errorf("%w: it has schema version %d, this build reads up to %d; upgrade hiptrace",
+			ErrTooNew, head.Version, Version)
+	}
+	var metadata Metadata
+	if err := json.Unmarshal([]byte(text), &metadata); err != nil {
+		return nil, fmt.Errorf("its footer is damaged: %w", err)
+	}
+	return &metadata, nil
+}

@@ -1,0 +1,54 @@
+package schemas
+
+// Values of the kind column.
+const (
+	KindKernel        = "kernel"
+	KindCopy          = "copy"
+	KindMemset        = "memset"
+	KindSync          = "sync" // also hipStreamWaitEvent, which does not block the host
+	KindAlloc         = "alloc"
+	KindFree          = "free"
+	KindGraphLaunch   = "graph_launch"
+	KindGraphBuild    = "graph_build" // instantiating or updating an executable graph
+	KindCapture       = "capture"
+	KindModuleLoad    = "module_load"
+	KindModuleUnload  = "module_unload"
+	KindCompile       = "compile" // also a hiprtc link
+	KindRange         = "range"
+	KindMark          = "mark"
+	KindStreamCreate  = "stream_create"
+	KindStreamDestroy = "stream_destroy"
+	KindEventRecord   = "event_record"
+	KindCall          = "call" // any other host call
+)
+
+// Kinds lists every value of the kind column.
+func Kinds() []string {
+	return []string{
+		KindKernel, KindCopy, KindMemset, KindSync, KindAlloc, KindFree, KindGraphLaunch,
+		KindGraphBuild, KindCapture, KindModuleLoad, KindModuleUnload, KindCompile, KindRange,
+		KindMark, KindStreamCreate, KindStreamDestroy, KindEventRecord, KindCall,
+	}
+}
+
+// Values of the direction column.
+const (
+	HostToDevice   = "host_to_device"
+	DeviceToHost   = "device_to_host"
+	DeviceToDevice = "device_to_device"
+	HostToHost     = "host_to_host"
+	PeerToPeer     = "peer_to_peer"
+)
+
+// Values of the memory column. A copy's host side is pageable, pinned or managed.
+const (
+	MemoryPageable      = "pageable"
+	MemoryPinned        = "pinned"
+	MemoryManaged       = "managed"
+	MemoryDevice        = "device"
+	MemoryRegistered    = "registered"
+	MemoryStreamOrdered = "stream_ordered"
+	MemoryVirtual       = "virtual"  // physical memory from hipMemCreate; the address is its handle
+	MemoryReserved      = "reserved" // an address range, which takes no memory
+	MemoryMapped        = "mapped"   // virtual memory mapped into a reserved range
+)
