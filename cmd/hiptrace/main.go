@@ -1,0 +1,68 @@
+// Command hiptrace records and explains traces of HIP programs.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hiptrace/hiptrace/internal/version"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// commands holds a constructor for each subcommand; each command's file adds its own.
+var commands []func() *cobra.Command
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// exitStatus ends the program with that status and no further message.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	// Whatever cobra refuses before a command starts is a usage error.
+	started := false
+	root := &cobra.Command{
+		Use:   "hiptrace",
+		Short: "Trace HIP programs on AMD GPUs, and explain the traces",
+		Example: `  LD_PRELOAD=libhiptrace.so ./app     # writes trace.parquet
+  hiptrace record -- python train.py  # the same for a whole process tree
+  hiptrace summarize trace.parquet`,
+		Version:          version.Number,
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { started = true },
+	}
+	root.SetVersionTemplate(version.Writer + "\n")
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	root.SetArgs(args)
+
+	command, err := root.ExecuteC()
+	var status exitStatus
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &status):
+		return int(status)
+	case !started || errors.As(err, new(usageError)):
+		fmt.Fprintf(os.Stderr, "hiptrace: %v\nRun '%s --help' for usage.\n", err, command.CommandPath())
+		return exitUsage
+	default:
+		fmt.Fprintf(os.Stderr, "hiptrace: %v\n", err)
+		return exitFailure
+	}
+}
