@@ -1,0 +1,76 @@
+// Package analyze explains traces: it scans their columns and returns reports, a summary with
+// advice, and the difference between two runs, all as typed tables.
+package analyze
+
+import (
+	"errors"
+	"io"
+	"math"
+
+	"github.com/hiptrace/hiptrace/internal/scan"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// ErrOption marks an error in what was asked for, as opposed to one in a trace.
+var ErrOption = errors.New("bad option")
+
+// File is a finished Parquet trace.
+type File struct {
+	Name     string
+	Data     io.ReaderAt
+	Size     int64
+	Metadata *schemas.Metadata
+}
+
+// Trace is one or more files, read as one run.
+type Trace struct {
+	// Progress, if set, is called as a scan advances.
+	Progress func(rowsDone, rowsTotal int64)
+
+	files     []File
+	source    scan.Source
+	processes map[int64]*schemas.Process
+	start     int64
+}
+
+// Options shape a report.
+type Options struct {
+	Filter Filter
+	// By splits the rows further; Reports says what each report takes.
+	By []string
+	// Sort is a column's name, with ":asc" or ":desc" if wanted. Empty keeps the report's order.
+	Sort string
+	// Top keeps only the first rows; 0 keeps all.
+	Top int
+}
+
+// Open reads the files' indexes. Their Data must stay readable while the Trace is in use.
+func Open(files ...File) (*Trace, error) {
+	t := &Trace{files: files, processes: map[int64]*schemas.Process{}, start: math.MaxInt64}
+	for _, file := range files {
+		if err := t.source.Add(file.Name, file.Data, file.Size); err != nil {
+			return nil, err
+		}
+		for i := range file.Metadata.Processes {
+			p := &file.Metadata.Processes[i]
+			if t.processes[p.Process] = p; p.StartNs != 0 {
+				t.start = min(t.start, p.StartNs)
+			}
+		}
+	}
+	if first, ok := t.source.Start(); ok {
+		t.start = min(t.start, first)
+	}
+	if t.start == math.MaxInt64 {
+		t.start = 0
+	}
+	return t, nil
+}
+
+// StartNs is the start of the trace on the clock of start_ns: the zero of filters and of Moment.
+func (t *Trace) StartNs() int64 { return t.start }
+
+// scan reads the rows that the filter keeps, once for all the visitors.
+func (t *Trace) scan(f Filter, visitors ...scan.Visitor) error {
+	return t.source.Run(t.selection(f), visitors...)
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"errors"
+	"regexp"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hiptrace/hiptrace/analyze"
+)
+
+// addFilterFlags gives a command the flags that choose rows. The filter is filled as they are
+// parsed, and checked before the command runs.
+func addFilterFlags(command *cobra.Command) *analyze.Filter {
+	filter, flags := new(analyze.Filter), command.Flags()
+	pattern := func(into **regexp.Regexp) func(string) error {
+		return func(text string) (err error) {
+			*into, err = regexp.Compile(text)
+			return err
+		}
+	}
+	moment := func(into *time.Duration) func(string) error {
+		return func(text string) (err error) {
+			if *into, err = time.ParseDuration(text); err != nil || *into < 0 {
+				return errors.New("give a time from the start of the trace with its unit, such as 1.5s, 200ms or 40us")
+			}
+			return nil
+		}
+	}
+	flags.Func("kernel", "only kernels whose name or symbol matches `REGEX`", pattern(&filter.Kernel))
+	flags.Func("range", "only what is inside a ROCTx range that matches `REGEX`", pattern(&filter.Range))
+	flags.Func("from", "only what happens from `TIME` after the start of the trace, such as 1.5s", moment(&filter.From))
+	flags.Func("to", "only what happens before `TIME` after the start of the trace", moment(&filter.To))
+	flags.Int64SliceVar(&filter.Devices, "device", nil, "only these HIP device ordinals, as a `LIST` such as 0,1")
+	flags.Int64SliceVar(&filter.Streams, "stream", nil, "only the streams in `LIST`")
+	flags.Int64SliceVar(&filter.Ranks, "rank", nil, "only the ranks in `LIST`")
+	for _, name := range []string{"device", "stream", "rank"} {
+		flags.Lookup(name).DefValue = "" // or the help says "(default [])"
+	}
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if flags.Changed("to") && filter.To <= filter.From {
+			return usagef("--to %v is not after --from %v", filter.To, filter.From)
+		}
+		return nil
+	}
+	return filter
+}

@@ -1,0 +1,182 @@
+package scan
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// Null stands for an unknown value in the columns of a Batch. It is below every other value.
+const Null = math.MinInt64
+
+// Batch is a decoded row group. It is reused once the visitors return.
+type Batch struct {
+	// The columns that differ from row to row.
+	Start, Duration, GPUDelay, GPUDuration []int64
+	ID, ParentID, HIPEvent                 []int64
+	Bytes, Address, SourceAddress          []int64
+
+	event  schemas.Event // the descriptor and row last loaded
+	perRow []rowColumn
+	coder  coder
+
+	order    []int32 // row numbers, by descriptor
+	ends     []int32 // where each descriptor's rows end in order
+	selected []bool  // by descriptor
+
+	emitted [][]Item // by visitor
+	sorted  [][]Item
+	sorter  sorter
+
+	working sync.WaitGroup
+	err     error
+}
+
+type rowColumn struct {
+	name   string
+	values *[]int64
+	field  any
+}
+
+// Rows is the rows of a batch that share a descriptor. The descriptor is overwritten after the
+// visit: keep a copy, never the pointer.
+type Rows struct {
+	*schemas.Descriptor
+	*Batch
+	// Index holds their positions in the batch's columns, in rising order.
+	Index []int32
+	// Selected is false for the rows that only a visitor with Context sees.
+	Selected bool
+
+	visitor int
+}
+
+// Emit queues an item for the visitor's InOrder. Its time must not precede both the row's start
+// on the host and its start on the device.
+func (r *Rows) Emit(item Item) { r.emitted[r.visitor] = append(r.emitted[r.visitor], item) }
+
+// Row returns one of the rows as an event, which the next call overwrites.
+func (r *Rows) Row(i int32) *schemas.Event { return r.loadRow(i) }
+
+// Events yields the selected rows in stored order, each overwriting the last.
+func (b *Batch) Events() iter.Seq[*schemas.Event] {
+	return func(yield func(*schemas.Event) bool) {
+		loaded := int32(-1)
+		for i, d := range b.coder.ids {
+			if int(d) == len(b.selected) || !b.selected[d] {
+				continue
+			}
+			if d != loaded {
+				b.coder.load(d)
+				loaded = d
+			}
+			if !yield(b.loadRow(int32(i))) {
+				return
+			}
+		}
+	}
+}
+
+func newBatch(columns []schemas.Column, visitors int) *Batch {
+	b := &Batch{emitted: make([][]Item, visitors), sorted: make([][]Item, visitors)}
+	b.event.Descriptor = new(schemas.Descriptor)
+	vectors := map[string]*[]int64{
+		"start_ns": &b.Start, "duration_ns": &b.Duration, "gpu_delay_ns": &b.GPUDelay, "gpu_duration_ns": &b.GPUDuration,
+		"id": &b.ID, "parent_id": &b.ParentID, "event": &b.HIPEvent,
+		"bytes": &b.Bytes, "address": &b.Address, "source_address": &b.SourceAddress,
+	}
+	for _, column := range columns {
+		if values, ok := vectors[column.Name]; ok {
+			b.perRow = append(b.perRow, rowColumn{column.Name, values, column.Field(&b.event)})
+		} else {
+			b.coder.columns = append(b.coder.columns, &codedColumn{Column: column, field: column.Field(&b.event)})
+		}
+	}
+	return b
+}
+
+func (b *Batch) loadRow(i int32) *schemas.Event {
+	for _, column := range b.perRow {
+		if v := (*column.values)[i]; v == Null {
+			assign(column.field, value{})
+		} else {
+			assign(column.field, value{number: v, valid: true})
+		}
+	}
+	return &b.event
+}
+
+func (b *Batch) start(g *group, selection Selection, visitors []Visitor) {
+	b.working.Go(func() {
+		if b.err = b.decode(g); b.err == nil {
+			b.partition(selection.Window)
+			b.visit(selection, visitors)
+		}
+	})
+}
+
+func (b *Batch) decode(g *group) (err error) {
+	defer blame(g.file, &err)
+	for _, column := range b.perRow {
+		*column.values = resize(*column.values, g.rows)
+		if err := g.readIntegers(column.name, *column.values); err != nil {
+			return err
+		}
+	}
+	return b.coder.decode(g)
+}
+
+// partition orders the rows by descriptor. Rows outside the window get one past the last.
+func (b *Batch) partition(window Window) {
+	ids, count := b.coder.ids, b.coder.count()
+	if window != Always {
+		for i := range ids {
+			if !window.Holds(b.Start[i], b.Duration[i], b.GPUDelay[i], b.GPUDuration[i]) {
+				ids[i] = int32(count)
+			}
+		}
+	}
+	ends, order := resize(b.ends, count+1), resize(b.order, len(ids))
+	clear(ends)
+	for _, d := range ids {
+		ends[d]++
+	}
+	position := int32(0)
+	for d, n := range ends {
+		ends[d], position = position, position+n
+	}
+	for i, d := range ids {
+		order[ends[d]] = int32(i)
+		ends[d]++
+	}
+	b.ends, b.order, b.selected = ends, order, resize(b.selected, count)
+}
+
+func (b *Batch) visit(selection Selection, visitors []Visitor) {
+	rows := &Rows{Descriptor: b.event.Descriptor, Batch: b}
+	begin := int32(0)
+	for d := range b.selected {
+		rows.Index, begin = b.order[begin:b.ends[d]], b.ends[d]
+		if len(rows.Index) == 0 {
+			continue
+		}
+		b.coder.load(int32(d))
+		rows.Selected = selection.Keep == nil || selection.Keep(rows.Descriptor)
+		b.selected[d] = rows.Selected
+		for v, visitor := range visitors {
+			if visitor.Visit != nil && (rows.Selected || visitor.Context) {
+				rows.visitor = v
+				visitor.Visit(rows)
+			}
+		}
+	}
+	for v, items := range b.emitted {
+		b.sorted[v], b.emitted[v] = b.sorter.sorted(items), items[:0]
+	}
+}
+
+// resize returns a slice of n elements with unspecified contents.
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
