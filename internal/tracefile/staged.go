@@ -1,0 +1,72 @@
+package tracefile
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Staged is an output that takes its name only once it is complete, so that a failure leaves
+// whatever had the name before. A pipe or device is written directly.
+type Staged struct {
+	file         *os.File
+	name, target string // target is empty if file is the output itself
+}
+
+// Stage starts an output beside path.
+func Stage(path string) (*Staged, error) {
+	s := &Staged{name: path}
+	var err error
+	if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
+		s.file, err = os.OpenFile(path, os.O_WRONLY, 0)
+		return s, s.explain(err)
+	}
+	if s.target, err = filepath.EvalSymlinks(path); err != nil {
+		s.target = path
+	}
+	beside := filepath.Join(filepath.Dir(s.target), ".hiptrace-"+rand.Text()+".tmp")
+	s.file, err = os.OpenFile(beside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return s, s.explain(err)
+}
+
+func (s *Staged) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w", s.name, Cause(err))
+}
+
+// Cause strips the operation and path from an error of the file system, for messages that name
+// the file themselves.
+func Cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
+
+func (s *Staged) Write(data []byte) (int, error) {
+	n, err := s.file.Write(data)
+	return n, s.explain(err)
+}
+
+// Commit closes the output and gives it its name.
+func (s *Staged) Commit() error {
+	err := s.file.Close()
+	if err == nil && s.target != "" {
+		err = os.Rename(s.file.Name(), s.target)
+	}
+	s.Discard()
+	return s.explain(err)
+}
+
+// Discard removes the output, unless it was committed.
+func (s *Staged) Discard() {
+	_ = s.file.Close()
+	if s.target != "" {
+		_ = os.Remove(s.file.Name())
+	}
+}

@@ -1,0 +1,245 @@
+package tracewriter
+
+import (
+	"math"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+const (
+	maxRows   = 1 << 17
+	maxWeight = 16 << 20
+	// itemWeight is what one item of a list takes while it is encoded: two levels and an index.
+	itemWeight = 6
+)
+
+// buffer holds the rows between flushes.
+type buffer struct {
+	columns []*column
+	// The columns that rows hold themselves, by type.
+	required, optional, lists []*column
+
+	rows        []int32 // each row's place in descriptors
+	descriptors []*schemas.Descriptor
+	rowWeights  []int // by descriptor: what each of its rows adds to weight
+	places      map[*schemas.Descriptor]int32
+	weight      int
+
+	// current is the event being appended. Columns point into it, which saves a call per field.
+	current schemas.Event
+	place   int32
+}
+
+// column is a schemas.Column with its buffered values, if it is PerRow.
+type column struct {
+	schemas.Column
+	plain    *int64
+	nullable *schemas.Int
+	list     *schemas.List
+
+	// present has a 1 for each row with a value. It ends at the last such row until padded.
+	present []byte
+	// values has an entry for each row with a value: for lists, where the list ends in text.
+	values []int64
+	text   []byte
+}
+
+func newBuffer() *buffer {
+	b := &buffer{places: map[*schemas.Descriptor]int32{}}
+	for _, definition := range schemas.Columns() {
+		c := &column{Column: definition}
+		b.columns = append(b.columns, c)
+		if !c.PerRow {
+			continue
+		}
+		switch field := c.Field(&b.current).(type) {
+		case *int64:
+			c.plain, b.required = field, append(b.required, c)
+		case *schemas.Int:
+			c.nullable, b.optional = field, append(b.optional, c)
+		case *schemas.List:
+			c.list, b.lists = field, append(b.lists, c)
+		}
+	}
+	return b
+}
+
+func (b *buffer) Append(e *schemas.Event) {
+	if e.Descriptor != b.current.Descriptor {
+		b.place = b.placeOf(e.Descriptor)
+	}
+	b.current = *e
+	row := len(b.rows)
+	b.rows = append(b.rows, b.place)
+	b.weight += b.rowWeights[b.place]
+	for _, c := range b.required {
+		c.values = append(c.values, *c.plain)
+	}
+	for _, c := range b.optional {
+		if c.nullable.Valid {
+			c.add(row, c.nullable.Value)
+		}
+	}
+	for _, c := range b.lists {
+		if *c.list != "" {
+			c.text = append(c.text, validText(string(*c.list))...)
+			c.add(row, int64(len(c.text)))
+			b.weight += 2 * len(*c.list)
+		}
+	}
+}
+
+func (c *column) add(row int, value int64) {
+	if len(c.present) < row {
+		c.pad(row)
+	}
+	c.present = append(c.present, 1)
+	c.values = append(c.values, value)
+}
+
+func (c *column) pad(rows int) {
+	c.present = append(c.present, make([]byte, rows-len(c.present))...)
+}
+
+func (b *buffer) placeOf(d *schemas.Descriptor) int32 {
+	place, known := b.places[d]
+	if !known {
+		place = int32(len(b.descriptors))
+		b.places[d] = place
+		b.descriptors = append(b.descriptors, d)
+		b.rowWeights = append(b.rowWeights, itemWeight*strings.Count(string(d.Range), "\x00"))
+		b.weight += weigh(d)
+	}
+	return place
+}
+
+// weigh estimates the memory that a descriptor keeps alive.
+func weigh(d *schemas.Descriptor) int {
+	return int(unsafe.Sizeof(*d)) + len(d.Name) + len(d.Range) + len(d.Options) + len(d.Log)
+}
+
+func (b *buffer) Buffered() int { return len(b.rows) }
+
+func (b *buffer) Full() bool { return len(b.rows) >= maxRows || b.weight >= maxWeight }
+
+func (b *buffer) reset() {
+	for _, c := range b.columns {
+		c.present, c.values, c.text = c.present[:0], c.values[:0], c.text[:0]
+	}
+	clear(b.descriptors)
+	clear(b.places)
+	b.rows, b.descriptors, b.rowWeights = b.rows[:0], b.descriptors[:0], b.rowWeights[:0]
+	b.current, b.weight = schemas.Event{}, 0
+}
+
+func validText(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
+
+// null is the code of a missing value.
+const null = -1
+
+// dictionary numbers distinct values in order of appearance.
+type dictionary[T comparable] struct {
+	values []T
+	codes  map[T]int32
+	last   int32
+}
+
+func (d *dictionary[T]) code(value T) int32 {
+	if len(d.values) > 0 && d.values[d.last] == value {
+		return d.last
+	}
+	code, known := d.codes[value]
+	if !known {
+		if d.codes == nil {
+			d.codes = map[T]int32{}
+		}
+		code = int32(len(d.values))
+		d.codes[value] = code
+		d.values = append(d.values, value)
+	}
+	d.last = code
+	return code
+}
+
+// shared is one descriptor column: its distinct values, and which of them each descriptor has.
+type shared struct {
+	numbers dictionary[int64] // floats by their bits
+	texts   dictionary[string]
+	codes   []int32   // by descriptor, for scalars
+	items   [][]int32 // by descriptor, for lists
+}
+
+func (b *buffer) share(c *column) *shared {
+	s := &shared{codes: make([]int32, len(b.descriptors))}
+	if c.Type == schemas.TypeStringList {
+		s.items = make([][]int32, len(b.descriptors))
+	}
+	var event schemas.Event
+	for i, d := range b.descriptors {
+		event.Descriptor = d
+		code := int32(null)
+		switch field := c.Field(&event).(type) {
+		case *int64:
+			code = s.numbers.code(*field)
+		case *schemas.Int:
+			if field.Valid {
+				code = s.numbers.code(narrow(c.Type, field.Value))
+			}
+		case *schemas.Float:
+			if field.Valid && !math.IsNaN(field.Value) {
+				code = s.numbers.code(int64(math.Float64bits(field.Value)))
+			}
+		case *string:
+			if *field != "" || c.Required {
+				code = s.texts.code(*field)
+			}
+		case *schemas.List:
+			for _, item := range field.Items() {
+				s.items[i] = append(s.items[i], s.texts.code(item))
+			}
+		}
+		s.codes[i] = code
+	}
+	s.repairTexts()
+	return s
+}
+
+// repairTexts makes the texts valid UTF-8. Two may become equal, and pandas refuses a dictionary
+// with duplicates, so they are numbered again.
+func (s *shared) repairTexts() {
+	valid := true
+	for _, text := range s.texts.values {
+		valid = valid && utf8.ValidString(text)
+	}
+	if valid {
+		return
+	}
+	old := s.texts.values
+	s.texts = dictionary[string]{}
+	for _, codes := range append(s.items, s.codes) {
+		for i, code := range codes {
+			if code != null {
+				codes[i] = s.texts.code(validText(old[code]))
+			}
+		}
+	}
+}
+
+// narrow gives the value as its column will hold it, so that statistics agree with the pages.
+func narrow(t schemas.Type, value int64) int64 {
+	switch {
+	case t == schemas.TypeInt32:
+		return int64(int32(value))
+	case t == schemas.TypeBool && value != 0:
+		return 1
+	}
+	return value
+}
