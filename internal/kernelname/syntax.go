@@ -34,9 +34,13 @@ func groupEnd(s string, open int) int {
 	return len(s)
 }
 
-// isOperator reports whether the angle bracket at s[i] belongs to an operator's name.
+// isOperator reports whether the angle bracket at s[i] is an operator or part of one's name.
 func isOperator(s string, i int) bool {
 	before := s[:i]
+	if strings.HasPrefix(s[i:], "<=") || strings.HasPrefix(s[i:], ">=") ||
+		s[i] == '<' && strings.HasSuffix(strings.TrimSuffix(before, "<"), ")") && !strings.HasSuffix(before, "operator()") {
+		return true
+	}
 	return strings.HasSuffix(before, "operator") || strings.HasSuffix(before, "operator-") ||
 		strings.HasSuffix(before, "operator<") && s[i] == '<' ||
 		strings.HasSuffix(before, "operator>") && s[i] == '>'

@@ -29,7 +29,7 @@ var products = [...]struct {
 	{model: "RX 6900 XT", gbPerSecond: 512},
 	{model: "RX 7900 XT", gbPerSecond: 800},
 	{model: "RX 7900 XTX", gbPerSecond: 960},
-	{model: "RX 9070", gbPerSecond: 640},
+	{model: "RX 9070 XT", gbPerSecond: 640},
 	{model: "PRO W7900", gbPerSecond: 864},
 }
 
