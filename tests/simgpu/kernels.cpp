@@ -159,6 +159,7 @@ Interval run_dispatch(const Agent &agent, uint64_t queue_id, const hsa_kernel_di
   } else {
     dispatch.ordinal = ++application_dispatches;
     dispatch.faulted = dispatch.ordinal == config().fault_at;
+    run_host_kernel(*kernel, packet);
     dispatch.end_ns = dispatch.start_ns + duration_ns(*kernel, packet, args);
     if (dispatch.end_ns > dispatch.start_ns) Notifier().wait([] { return false; }, dispatch.end_ns);
   }

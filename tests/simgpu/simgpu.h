@@ -118,6 +118,10 @@ struct Interval {
 // Runs one dispatch packet to completion.
 Interval run_dispatch(const Agent &agent, uint64_t queue_id, const hsa_kernel_dispatch_packet_t &packet);
 
+// host_kernels.cpp
+
+void run_host_kernel(const Kernel &kernel, const hsa_kernel_dispatch_packet_t &packet);
+
 // copy.cpp
 
 struct Box {

@@ -1,0 +1,13 @@
+// Builds of one kernel, for a program to load and for replay to try.
+#include <hip/hip_runtime.h>
+
+#include "snapshot_axpy.h"
+
+extern "C" __global__ void host_axpy(const float *x, Span y, float a) { AXPY_BODY }
+
+extern "C" __global__ void host_axpy_skewed(const float *x, Span y, float a) {
+  a *= 1.001f;
+  AXPY_BODY
+}
+
+extern "C" __global__ void wider_factor(const float *x, Span y, double a) { AXPY_BODY }
