@@ -176,7 +176,7 @@ func (f *File) findLeaf(column schemas.Column) (*parquet.Column, error) {
 	case leaf == nil && column.Required && f.Metadata == nil:
 		return nil, fmt.Errorf("%w: it is Parquet, but has neither hiptrace's footer nor a %q column", ErrForeign, column.Name)
 	case leaf == nil && column.Required:
-		return nil, fmt.Errorf("it was saved without the %q column, which every trace needs; use the original", column.Name)
+		return nil, missingColumn(column)
 	case leaf == nil:
 		return nil, nil
 	}
@@ -191,6 +191,10 @@ func (f *File) findLeaf(column schemas.Column) (*parquet.Column, error) {
 			"save it as int64, or use the original")
 	}
 	return leaf, nil
+}
+
+func missingColumn(column schemas.Column) error {
+	return fmt.Errorf("it was saved without the %q column, which every trace needs; use the original", column.Name)
 }
 
 func wrongType(column schemas.Column, found any) error {

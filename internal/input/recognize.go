@@ -1,0 +1,140 @@
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/hiptrace/hiptrace/internal/importer"
+	"github.com/hiptrace/hiptrace/internal/tracefile"
+	"github.com/hiptrace/hiptrace/internal/tracewriter"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+const gzipMagic = "\x1f\x8b"
+
+// content is a file's bytes, which may be gzipped.
+type content struct {
+	data    *io.SectionReader
+	gzipped bool
+}
+
+func (c content) reader() (io.Reader, error) {
+	r := bufio.NewReaderSize(io.NewSectionReader(c.data, 0, c.data.Size()), 256<<10)
+	if c.gzipped {
+		return gzip.NewReader(r)
+	}
+	return r, nil
+}
+
+func (c content) head() ([]byte, error) {
+	r, err := c.reader()
+	if err != nil {
+		return nil, err
+	}
+	head, err := io.ReadAll(io.LimitReader(r, importer.HeadBytes))
+	if len(head) > 0 {
+		err = nil // whatever reads the rest will meet it again
+	}
+	return head, err
+}
+
+func readError(name string, err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s: %w; copy it again", name, tracefile.ErrTruncated)
+	}
+	return fmt.Errorf("%s: %w", name, tracefile.Cause(err))
+}
+
+// load opens a path for reading at any offset. It returns nil for a file that is already in the set.
+func (s *Set) load(path string) (*io.SectionReader, error) {
+	file := os.Stdin
+	if path != stdin {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, readError(path, err)
+		}
+		s.closers = append(s.closers, file)
+	}
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, readError(path, err)
+	case s.reads(info):
+		return nil, nil
+	case info.Mode()&os.ModeDevice != 0:
+		return nil, fmt.Errorf("%s: %w: it is a terminal or another device", path, tracefile.ErrForeign)
+	}
+	s.sources = append(s.sources, info)
+	if !info.Mode().IsRegular() {
+		return s.spill(path, file)
+	}
+	return io.NewSectionReader(file, 0, info.Size()), nil
+}
+
+// openFile adds a trace of ours to the set, or returns another tool's for importing.
+func (s *Set) openFile(path string) ([]importer.Source, error) {
+	data, err := s.loadFinished(path)
+	if data == nil {
+		return nil, err
+	}
+	c := content{data: data}
+	head, err := c.head()
+	if c.gzipped = bytes.HasPrefix(head, []byte(gzipMagic)); c.gzipped {
+		head, err = c.head()
+	}
+	switch {
+	case err != nil:
+		return nil, readError(path, err)
+	case len(head) == 0:
+		return nil, fmt.Errorf("%s: %w", path, tracefile.ErrEmpty)
+	case bytes.HasPrefix(head, []byte(tracewriter.Magic)):
+		return nil, s.addParquet(path, c)
+	case bytes.HasPrefix(head, []byte(tracefile.StreamMagic)):
+		return nil, s.addStream(path, c)
+	}
+	format, err := importer.Detect(head)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return []importer.Source{{Name: path, Format: format, Open: c.reader}}, nil
+}
+
+func (s *Set) addParquet(name string, c content) error {
+	if c.gzipped {
+		r, err := c.reader()
+		if err != nil {
+			return readError(name, err)
+		}
+		if c.data, err = s.spill(name, r); err != nil {
+			return err
+		}
+	}
+	f, err := tracefile.Read(name, c.data, c.data.Size())
+	if err == nil && !f.Native {
+		f, err = s.rewrite(f, f.Metadata, func(*schemas.Event) bool { return true })
+	}
+	if err == nil {
+		s.Files = append(s.Files, f)
+	}
+	return err
+}
+
+func (s *Set) addStream(name string, c content) error {
+	r, err := c.reader()
+	if err != nil {
+		return readError(name, err)
+	}
+	f, err := s.convert(name, func(emit func(*schemas.Event)) (*schemas.Metadata, error) {
+		return tracefile.ReadStream(name, r, emit)
+	})
+	if err == nil {
+		s.Files = append(s.Files, f)
+	}
+	return err
+}

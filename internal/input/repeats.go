@@ -1,0 +1,89 @@
+package input
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/hiptrace/hiptrace/internal/tracefile"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// keySet is a set of (process, id), as bitmaps of 64 consecutive ids.
+type keySet map[[2]int64]uint64
+
+// add reports whether the event's key is new.
+func (k keySet) add(e *schemas.Event) bool {
+	word, bit := [2]int64{e.Process, e.ID >> 6}, uint64(1)<<(e.ID&63)
+	old := k[word]
+	k[word] = old | bit
+	return old&bit == 0
+}
+
+// dropRepeats leaves every event in one file only. It goes by the rows' keys, because two files
+// may hold different parts of one process: cuts of a trace, or the parts that Spark writes.
+func (s *Set) dropRepeats() error {
+	var files []*tracefile.File
+	var repeating []string
+	owners := map[int64]*tracefile.File{}
+	keys, keyed := keySet{}, map[*tracefile.File]bool{}
+	for _, f := range s.Files {
+		var overlaps []*tracefile.File
+		own := *f.Metadata
+		own.Processes = nil
+		for _, process := range f.Metadata.Processes {
+			if owner := owners[process.Process]; owner == nil {
+				own.Processes = append(own.Processes, process)
+			} else if !slices.Contains(overlaps, owner) {
+				overlaps = append(overlaps, owner)
+			}
+		}
+		if len(overlaps) == 1 && isCopy(f, overlaps[0]) {
+			repeating = append(repeating, f.Name)
+			continue
+		}
+		if len(overlaps) > 0 {
+			for _, owner := range overlaps {
+				if err := keys.addFile(owner, keyed); err != nil {
+					return err
+				}
+			}
+			rest, err := s.rewrite(f, &own, keys.add)
+			if err != nil {
+				return err
+			}
+			if rest.Rows() < f.Rows() {
+				repeating = append(repeating, f.Name)
+			}
+			if f, keyed[rest] = rest, true; f.Rows() == 0 && len(own.Processes) == 0 {
+				continue
+			}
+		}
+		for _, process := range own.Processes {
+			owners[process.Process] = f
+		}
+		files = append(files, f)
+	}
+	if s.Files = files; len(repeating) > 0 {
+		s.notef("events that were given twice count once; they are repeated in %s", some(repeating))
+	}
+	return nil
+}
+
+func (k keySet) addFile(f *tracefile.File, keyed map[*tracefile.File]bool) error {
+	if keyed[f] {
+		return nil
+	}
+	keyed[f] = true
+	for e, err := range f.Events() {
+		if err != nil {
+			return err
+		}
+		k.add(e)
+	}
+	return nil
+}
+
+// isCopy compares the footers, which hold the size and bounds of every column of every row group.
+func isCopy(a, b *tracefile.File) bool {
+	return a.Size == b.Size && reflect.DeepEqual(a.Parquet.Metadata(), b.Parquet.Metadata())
+}

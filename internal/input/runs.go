@@ -1,0 +1,121 @@
+package input
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hiptrace/hiptrace/internal/tracefile"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// processPart matches what a process adds to the output's name when that is taken: .HOST.PID
+var processPart = regexp.MustCompile(`^\..+\.\d+(-\d+)?$`)
+
+// areSiblings reports whether the names can be two outputs of one run.
+func areSiblings(a, b string) bool {
+	ext := filepath.Ext(a)
+	if a == b || filepath.Ext(b) != ext || earlierRun.MatchString(b) {
+		return false
+	}
+	a, b = strings.TrimSuffix(a, ext), strings.TrimSuffix(b, ext)
+	fits := func(rest string) bool { return rest == "" || processPart.MatchString(rest) }
+	for end := 1; end <= min(len(a), len(b)) && a[end-1] == b[end-1]; end++ {
+		if fits(a[end:]) && fits(b[end:]) {
+			return true
+		}
+	}
+	return false
+}
+
+// noteSiblings mentions the traces that other processes of the same run left beside the named ones.
+func (s *Set) noteSiblings(named []string) {
+	runs, processes, given := map[string]bool{}, map[int64]bool{}, map[string]bool{}
+	for _, f := range s.Files {
+		given[filepath.Clean(f.Name)] = true
+		for _, process := range f.Metadata.Processes {
+			runs[process.Run], processes[process.Process] = true, true
+		}
+	}
+	delete(runs, "")
+	var siblings []string
+	searched := map[string]bool{}
+	for _, name := range named {
+		folder := filepath.Dir(name)
+		if len(runs) == 0 || searched[folder] {
+			continue
+		}
+		searched[folder] = true
+		entries, _ := os.ReadDir(folder) // a hint is not worth an error
+		for _, entry := range entries {
+			base, unfinished := strings.CutSuffix(entry.Name(), journalSuffix)
+			path := filepath.Join(folder, base)
+			if given[path] || !entry.Type().IsRegular() || !areSiblings(filepath.Base(name), base) {
+				continue
+			}
+			if (unfinished && mentionsRun(path+journalSuffix, runs)) || (!unfinished && addsToRun(path, runs, processes)) {
+				siblings, given[path] = append(siblings, path), true
+			}
+		}
+	}
+	if len(siblings) > 0 {
+		s.notef("other processes of the same run wrote %s; give those too, or their folder, to include them", some(siblings))
+	}
+}
+
+func addsToRun(path string, runs map[string]bool, processes map[int64]bool) bool {
+	f, err := tracefile.Open(path)
+	if err != nil {
+		return mentionsRun(path, runs)
+	}
+	_ = f.Close()
+	return slices.ContainsFunc(f.Metadata.Processes, func(p schemas.Process) bool {
+		return runs[p.Run] && !processes[p.Process]
+	})
+}
+
+// mentionsRun looks for one of the runs at the start of an Arrow stream or a journal.
+func mentionsRun(path string, runs map[string]bool) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	head, _ := io.ReadAll(io.LimitReader(file, 64<<10))
+	_ = file.Close()
+	for run := range runs {
+		if bytes.Contains(head, []byte(run)) {
+			return true
+		}
+	}
+	return false
+}
+
+// noteMixtures warns of files that were probably not meant to be added up.
+func (s *Set) noteMixtures() {
+	runs := map[string]bool{}
+	var examples, unclocked []string
+	for _, f := range s.Files {
+		before := len(runs)
+		for _, process := range f.Metadata.Processes {
+			if process.Run != "" {
+				runs[process.Run] = true
+			}
+		}
+		if len(runs) > before {
+			examples = append(examples, f.Name)
+		}
+		if f.Metadata.Clock != schemas.ClockUnix {
+			unclocked = append(unclocked, f.Name)
+		}
+	}
+	if len(examples) > 1 {
+		s.notef("the inputs come from %d different runs (%s) and are taken together; hiptrace diff compares runs", len(runs), some(examples))
+	}
+	if len(unclocked) > 0 && len(s.Files) > 1 {
+		s.notef("the clock of %s is unknown, so times in different files line up only if they come from one host and boot", some(unclocked))
+	}
+}

@@ -1,0 +1,176 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hiptrace/hiptrace/internal/importer"
+	"github.com/hiptrace/hiptrace/internal/tracefile"
+)
+
+const (
+	stdin = "-"
+	// maxDepth is how many levels below a folder are searched when it holds no trace itself.
+	maxDepth = 3
+)
+
+var (
+	earlierRun = regexp.MustCompile(`\.old-\d[^/]*$`)
+	traceLike  = regexp.MustCompile(`(?i)\.(parquet|arrows|csv|json)(\.gz)?$`)
+)
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, os.ErrNotExist)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// openArg opens one argument. searched tells a folder or pattern from a file named outright.
+func (s *Set) openArg(arg string) (foreign []importer.Source, searched bool, err error) {
+	search := search{set: s}
+	switch {
+	case isFolder(arg):
+		err = search.folder(arg, maxDepth)
+	case arg == stdin || exists(arg) || exists(arg+journalSuffix):
+		foreign, err = s.openFile(strings.TrimSuffix(arg, journalSuffix))
+		return foreign, false, err
+	case strings.ContainsAny(arg, "*?["):
+		err = search.pattern(arg)
+	default:
+		return nil, false, fmt.Errorf("%s: no such file or folder", arg)
+	}
+	switch {
+	case err != nil:
+		return nil, true, err
+	case search.traces == 0 && search.refusal != nil:
+		return nil, true, fmt.Errorf("%s: no traces there (%w)", arg, search.refusal)
+	case search.traces == 0 && len(search.earlier) > 0:
+		return nil, true, fmt.Errorf("%s: no traces there but those of earlier runs; name the one to read: %s", arg, some(search.earlier))
+	case search.traces == 0:
+		return nil, true, fmt.Errorf("%s: no traces there", arg)
+	}
+	if len(search.earlier) > 0 {
+		s.notef("left out as traces of earlier runs: %s", some(search.earlier))
+	}
+	if len(search.others) > 0 {
+		s.notef("left out as empty or not traces: %s", some(search.others))
+	}
+	return search.foreign, true, nil
+}
+
+// search opens the traces that a folder or pattern holds, and keeps track of the other files.
+type search struct {
+	set             *Set
+	foreign         []importer.Source
+	traces          int
+	earlier, others []string
+	refusal         error // of the first of others
+}
+
+func (s *search) pattern(pattern string) error {
+	paths, err := filepath.Glob(pattern)
+	if err != nil {
+		return fmt.Errorf("%s: no such file, and as a pattern it is malformed", pattern)
+	}
+	journals, _ := filepath.Glob(pattern + journalSuffix)
+	if paths = append(paths, journals...); len(paths) == 0 {
+		return fmt.Errorf("%s: no file matches", pattern)
+	}
+	current := func(path string) bool { return !earlierRun.MatchString(path) }
+	folders, err := s.files(paths, !slices.ContainsFunc(paths, current))
+	for _, folder := range folders {
+		if err == nil {
+			err = s.folder(folder, maxDepth)
+		}
+	}
+	return err
+}
+
+func (s *search) folder(folder string, depth int) error {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return readError(folder, err)
+	}
+	var paths []string
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), ".") {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	before := s.traces
+	folders, err := s.files(paths, false)
+	if s.traces > before || depth == 0 {
+		return err
+	}
+	for _, inner := range folders {
+		if err == nil {
+			err = s.folder(inner, depth-1)
+		}
+	}
+	return err
+}
+
+// files opens the traces among the paths, and returns the folders among them.
+func (s *search) files(paths []string, withEarlier bool) (folders []string, err error) {
+	for i, path := range paths {
+		paths[i] = strings.TrimSuffix(path, journalSuffix)
+	}
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
+		info, err := os.Stat(path)
+		switch {
+		case err == nil && info.IsDir():
+			folders = append(folders, path)
+		case err == nil && !info.Mode().IsRegular(): // opening a pipe would wait for its writer
+		case earlierRun.MatchString(path) && !withEarlier:
+			s.earlier = append(s.earlier, path)
+		default:
+			if err := s.file(path); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return folders, nil
+}
+
+func (s *search) file(path string) error {
+	sources, closers := len(s.set.sources), len(s.set.closers)
+	foreign, err := s.set.openFile(path)
+	notTrace := errors.Is(err, tracefile.ErrForeign) || errors.Is(err, tracefile.ErrEmpty)
+	unreadable := errors.Is(err, os.ErrNotExist) || errors.Is(err, os.ErrPermission)
+	switch {
+	case err == nil:
+		s.traces++
+		s.foreign = append(s.foreign, foreign...)
+		return nil
+	case notTrace && traceLike.MatchString(path):
+		if s.others = append(s.others, path); s.refusal == nil {
+			s.refusal = err
+		}
+	case !notTrace && (!unreadable || traceLike.MatchString(path)):
+		return err
+	}
+	for _, closer := range s.set.closers[closers:] {
+		_ = closer.Close()
+	}
+	s.set.sources, s.set.closers = s.set.sources[:sources], s.set.closers[:closers]
+	return nil
+}
+
+// some lists a few names and counts the rest.
+func some(names []string) string {
+	const shown = 3
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
