@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Runs every linter and type check, and fails at the end if any did.
+set -uo pipefail
+cd "$(dirname "$0")/.." || exit
+PATH=$PATH:$(scripts/prefix.sh lint)/bin
+failed=()
+
+check() {
+  echo "lint: $1"
+  "$@" || failed+=("$1")
+}
+
+# check_files PATTERNS COMMAND... runs the command on the checkout's files that match.
+check_files() {
+  local patterns files
+  read -ra patterns <<<"$1"
+  mapfile -t files < <(git ls-files --cached --others --exclude-standard -- "${patterns[@]}")
+  ((${#files[@]} == 0)) || check "${@:2}" "${files[@]}"
+}
+
+check go vet ./...
+check golangci-lint run --allow-parallel-runners ./...
+# The C and C++ of the tests is always built with these warnings as errors.
+read -ra cgo_flags < <(cd shim && go list -f '{{join .CgoCPPFLAGS " "}} {{join .CgoCFLAGS " "}}')
+check_files '*.c :!tests :!*/testdata/*' "${CC:-cc}" -fsyntax-only -Wall -Wextra -Werror -Ishim "${cgo_flags[@]}"
+check_files '*.c *.h *.cpp *.hip' clang-format --dry-run --Werror
+check_files '*.sh .ci/run' shellcheck
+check_files '*.py' ruff check --quiet
+check_files '*.py' ruff format --quiet --diff
+check_files '*.py' mypy --cache-dir build/mypy --ignore-missing-imports --check-untyped-defs --explicit-package-bases
+
+if ((${#failed[@]})); then
+  echo "lint: these failed: ${failed[*]}" >&2
+  exit 1
+fi

@@ -1,0 +1,109 @@
+#!/usr/bin/env bash
+# Installs what is missing from each named group, and says so. Usage: setup.sh GROUP...
+#
+#   from apt:          build, hip, simgpu, test
+#   from conda-forge:  rocm6, data, triton, spark (prefix.sh says where)
+#   from both:         lint
+#
+# What cannot be installed is reported, and the tests that need it skip. Where CI is set it is an error.
+set -euo pipefail
+here=$(dirname "$0")
+
+say() { echo "setup: $*" >&2; }
+
+go_without() {
+  say "$*"
+  [[ -z ${CI:-} ]]
+}
+
+from_apt() {
+  local package missing=() available=() as_root=()
+  if ! command -v dpkg-query >/dev/null; then
+    go_without "this system has no apt; make sure that it has the equivalents of: $*"
+    return
+  fi
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      go_without "sudo is missing; as root, run: apt-get install ${missing[*]}"
+      return
+    fi
+    as_root=(sudo)
+  fi
+  say "installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq >&2
+  for package in "${missing[@]}"; do
+    if [[ $(LC_ALL=C apt-cache policy "$package") =~ Candidate:\ [0-9] ]]; then
+      available+=("$package")
+    else
+      go_without "this distribution has no package $package"
+    fi
+  done
+  ((${#available[@]})) || return 0
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${available[@]}" >&2
+}
+
+from_conda_forge() {
+  local name=$1 prefix package action=create complete=true
+  shift
+  prefix=$("$here/prefix.sh" "$name")
+  for package; do
+    compgen -G "$prefix/conda-meta/${package%%=*}-[0-9]*.json" >/dev/null || complete=false
+  done
+  if $complete; then return; fi
+  if ! command -v micromamba >/dev/null; then
+    go_without "micromamba (https://mamba.readthedocs.io) is missing, so what needs these is skipped: $*"
+    return
+  fi
+  [[ ! -d $prefix/conda-meta ]] || action=install
+  say "installing from conda-forge into $prefix: $*"
+  micromamba "$action" --yes --quiet --prefix "$prefix" --channel conda-forge "$@" >&2
+}
+
+# AMD's own ROCm has all of HIP, and the distribution's packages would clash with it.
+has_rocm() { [[ -x ${ROCM_PATH:-/opt/rocm}/bin/hipcc ]]; }
+
+set_up() {
+  case $1 in
+    build)
+      from_apt make gcc libc6-dev binutils
+      command -v cmake >/dev/null || from_apt cmake
+      ;;
+    hip)
+      set_up build
+      from_apt g++
+      has_rocm || from_apt hipcc libamdhip64-dev rocm-device-libs
+      ;;
+    simgpu)
+      set_up hip
+      has_rocm || from_apt libhsa-runtime-dev
+      ;;
+    test)
+      set_up simgpu
+      from_apt openmpi-bin libjemalloc2 python3 chromium
+      has_rocm || from_apt librocrand-dev librocsparse-dev
+      ;;
+    lint)
+      set_up build
+      from_apt git clang-format shellcheck
+      from_conda_forge lint golangci-lint ruff mypy
+      ;;
+    rocm6) from_conda_forge rocm6 hip-runtime-amd=6.3.3 ;;
+    data) from_conda_forge data python=3.12 duckdb-cli python-duckdb pandas pyarrow ;;
+    triton) from_conda_forge triton python=3.12 triton=3.6 numpy ;;
+    spark) from_conda_forge spark python=3.12 pyspark openjdk=17 ;;
+    *)
+      say "there is no group '$1'; the top of $0 lists them"
+      exit 2
+      ;;
+  esac
+}
+
+if ! command -v go >/dev/null; then
+  say "Go is missing: install it from https://go.dev/dl/"
+  exit 1
+fi
+for group in "${@:-test}"; do set_up "$group"; done

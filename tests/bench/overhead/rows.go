@@ -1,0 +1,88 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+)
+
+func threadCPU(s sample) float64 { return s.ThreadNs }
+
+func (b *bench) launch() {
+	c := b.launcher("module", *rounds, 1)
+	runs := interleave(*repeats, c, c.preloading(b.probe), c.preloading(b.library),
+		c.preloading(b.library).with("HIPTRACE_GPU_TIMING=0"))
+	plain := runs[0].of(threadCPU)
+	probe := runs[1].of(threadCPU).minus(plain)
+	b.show("A plain launch, CPU time of the launching thread", plain, "ns")
+	b.showRatio("  added by the activity probe, the floor for GPU timing", probe, plain, "plain", 0)
+	b.showRatio("  added by hiptrace", runs[2].of(threadCPU).minus(plain), probe, "the probe's", 1.35)
+	b.showRatio("  added by hiptrace, host calls only", runs[3].of(threadCPU).minus(plain), plain, "plain", 0.07)
+}
+
+func (b *bench) alternatives() {
+	few := max(*rounds/10, 1)
+	c := b.launcher("module", few, 1)
+	runs := interleave(*repeats, c, b.launcher("events", few, 1), c.with("AMD_LOG_LEVEL=3", "AMD_LOG_LEVEL_FILE=hip.log"))
+	plain := runs[0].of(threadCPU)
+	b.showRatio("  added by a pair of HIP events instead", runs[1].of(threadCPU).minus(plain), plain, "plain", 0)
+	b.showRatio("  added by AMD_LOG_LEVEL=3 instead", runs[2].of(threadCPU).minus(plain), plain, "plain", 0)
+}
+
+func (b *bench) threads() {
+	one, eight := b.launcher("module", *rounds, 1), b.launcher("module", max(*rounds/8, 1), 8)
+	runs := interleave(*repeats, one, one.preloading(b.library), eight, eight.preloading(b.library), eight.preloading(b.probe))
+	alone, plain := runs[1].of(threadCPU).minus(runs[0].of(threadCPU)), runs[2].of(threadCPU)
+	b.show("A plain launch with 8 threads", plain, "ns")
+	b.showRatio("  added by the activity probe", runs[4].of(threadCPU).minus(plain), plain, "plain", 0)
+	b.showRatio("  added by hiptrace", runs[3].of(threadCPU).minus(plain), alone, "one thread's", 1.2)
+}
+
+// On one core the tail would be the time slices of other threads, so these runs are not pinned.
+func (b *bench) tail() {
+	c := b.launcher("tail", *rounds, 1).unpinned()
+	runs := interleave(*repeats, c.preloading(b.probe), c.preloading(b.library))
+	p999 := func(s sample) float64 { return s.P999Ns }
+	b.show("p99.9 of a launch under the activity probe", runs[0].of(p999), "ns")
+	b.showRatio("  under hiptrace", runs[1].of(p999), runs[0].of(p999), "the probe's", 2)
+}
+
+func (b *bench) graph() {
+	c := b.launcher("graph", *rounds*5, 1)
+	runs := interleave(*repeats, c, c.preloading(b.probe), c.preloading(b.library))
+	cpu := func(s sample) float64 { return s.processNs / s.Kernels }
+	plain := runs[0].of(cpu)
+	probe := runs[1].of(cpu).minus(plain)
+	b.show("A kernel in a graph of 512, CPU time of all threads", plain, "ns")
+	b.showRatio("  added by the activity probe", probe, plain, "plain", 0)
+	b.showRatio("  added by hiptrace", runs[2].of(cpu).minus(plain), probe, "the probe's", 2)
+}
+
+func (b *bench) startup() {
+	hip := config{args: []string{made("tests/hip6/one_launch"), b.codeObject}, preload: []string{b.simulator}}
+	other := config{args: []string{"true"}}
+	runs := interleave(*repeats*2+1, hip, hip.preloading(b.library), other, other.preloading(b.library))
+	wall := func(s sample) float64 { return s.wallNs / 1e6 }
+	b.showLimit("Start-up and exit added to a HIP program", runs[1].of(wall).minus(runs[0].of(wall)), "ms", 20)
+	b.showLimit("  to a program that never uses HIP", runs[3].of(wall).minus(runs[2].of(wall)), "ms", 3)
+}
+
+func (b *bench) long() { b.longRun(*launches) }
+
+func (b *bench) huge() { b.longRun(100_000_000) }
+
+// longRun launches at full speed, unpinned. Its figures do not grow with the count.
+func (b *bench) longRun(count int) {
+	c := b.launcher("module", count/1024, 1).unpinned()
+	c.watchSpool = true
+	plain, traced := c.run(), c.preloading(b.library).run()
+	pinned := interleave(3, b.launcher("module", *rounds, 1))[0].of(threadCPU)
+	b.showLimit(fmt.Sprintf("%d million launches: missing from the trace", count/1e6), series{traced.Kernels - traced.kernelRows}, "", 0)
+	b.showLimit("  without GPU time", series{traced.untimed}, "", 0)
+	b.showRatio("  collector's CPU time per row", series{traced.CollectorTotalNs / traced.Kernels}, pinned, "plain", 0.25)
+	b.showLimit("  resident memory added", series{(traced.residentBytes - plain.residentBytes) / 1e6}, "MB", 100)
+	b.showLimit("  size of the trace per launch", series{traced.traceBytes / traced.Kernels}, "bytes", 15)
+	b.showLimit("  exit delayed by", series{(traced.exitNs - plain.exitNs) / 1e6}, "ms", 300)
+	half := len(traced.spoolBytes) / 2
+	b.show("  largest spool in the first half", series{slices.Max(traced.spoolBytes[:half+1]) / 1e6}, "MB")
+	b.show("  largest spool in the second half", series{slices.Max(traced.spoolBytes[half:]) / 1e6}, "MB")
+}
