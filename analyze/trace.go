@@ -26,6 +26,8 @@ type File struct {
 type Trace struct {
 	// Progress, if set, is called as a scan advances.
 	Progress func(rowsDone, rowsTotal int64)
+	// Arguments stands for this trace in the commands that findings suggest.
+	Arguments string
 
 	files     []File
 	source    scan.Source
@@ -46,7 +48,7 @@ type Options struct {
 
 // Open reads the files' indexes. Their Data must stay readable while the Trace is in use.
 func Open(files ...File) (*Trace, error) {
-	t := &Trace{files: files, processes: map[int64]*schemas.Process{}, start: math.MaxInt64}
+	t := &Trace{Arguments: "TRACE", files: files, processes: map[int64]*schemas.Process{}, start: math.MaxInt64}
 	for _, file := range files {
 		if err := t.source.Add(file.Name, file.Data, file.Size); err != nil {
 			return nil, err

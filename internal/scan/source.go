@@ -39,13 +39,14 @@ type group struct {
 	earliest, latest int64
 }
 
-// Add adds a trace. The name is for errors.
+// Add adds a trace. The name is for errors. If data is a *parquet.File, its footer is not parsed again.
 func (s *Source) Add(name string, data io.ReaderAt, size int64) (err error) {
 	defer blame(name, &err)
-	file, err := parquet.OpenFile(data, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true),
-		parquet.ReadBufferSize(64<<10))
-	if err != nil {
-		return err
+	file, parsed := data.(*parquet.File)
+	if !parsed {
+		if file, err = parquet.OpenFile(data, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
+			return err
+		}
 	}
 	leaves := map[string]int{}
 	for i, path := range file.Schema().Columns() {

@@ -1,0 +1,219 @@
+package analyze
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hiptrace/hiptrace/internal/units"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// Finding is one piece of advice.
+type Finding struct {
+	// Rule names the kind of finding, for programs.
+	Rule     string `json:"rule"`
+	Title    string `json:"title"`
+	Evidence string `json:"evidence"`
+	Remedy   string `json:"remedy"`
+	// Command shows more.
+	Command string `json:"command"`
+	// AtStakeNs is the time that the cause affects, summed over devices: a fix saves no more.
+	AtStakeNs int64 `json:"at_stake_ns"`
+}
+
+const (
+	maxFindings = 5
+	// A finding must be worth this much time, and this share of the time the GPUs were in use.
+	leastStake = int64(time.Millisecond)
+	leastShare = 0.05
+	// Something is done in a loop if it is done this often.
+	often = 16
+	// So many tiny kernels make a graph worth its trouble.
+	manyLaunches = 200
+
+	failedCallsRule = "failed_calls"
+)
+
+// rules each return a finding, or nil. Command holds only the arguments of hiptrace report.
+var rules = []func(*survey) *Finding{
+	(*survey).launchBound, (*survey).blockingCopies, (*survey).needlessSyncs, (*survey).allocationInLoop,
+	(*survey).repeatedCompiles, (*survey).repeatedLoads, (*survey).smallGrids, (*survey).partialWavefronts,
+	(*survey).spills, (*survey).lowOccupancy, (*survey).hostcalls, (*survey).failedCalls, (*survey).rankImbalance,
+}
+
+func (s *survey) advise(f Filter) []Finding {
+	// These filters hide work, and what is left would show gaps where the device was busy.
+	if f.Kernel != nil || f.Range != nil || len(f.Streams) > 0 {
+		s.timeline.patterns = patterns{}
+	}
+	_, span, _, timed := s.timeline.totals()
+	if !timed {
+		span = s.wall
+	}
+	findings := []Finding{}
+	for _, rule := range rules {
+		finding := rule(s)
+		if finding != nil && (finding.Rule == failedCallsRule || finding.AtStakeNs >= max(leastStake, int64(leastShare*float64(span)))) {
+			finding.Command = "hiptrace report " + finding.Command + " " + s.trace.Arguments
+			findings = append(findings, *finding)
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.AtStakeNs, a.AtStakeNs) })
+	// Failures cost little time, but must not go unseen.
+	if i := slices.IndexFunc(findings, func(f Finding) bool { return f.Rule == failedCallsRule }); i >= maxFindings {
+		findings[maxFindings-1] = findings[i]
+	}
+	return findings[:min(len(findings), maxFindings)]
+}
+
+func (s *survey) launchBound() *Finding {
+	gaps, blind := s.timeline.launchGaps, s.timeline.blindGaps
+	finding := &Finding{
+		Rule: "launch_bound", Title: "Tiny kernels are bound by their launches", Command: "launches",
+		Remedy: "Capture the sequence in a HIP graph, or fuse the kernels.",
+	}
+	if blind.total > gaps.total {
+		finding.Command = "kernels --sort calls"
+		finding.Remedy = "Fuse the kernels, or capture them in a HIP graph (the trace lacks the host calls that would show if they are in one)."
+	}
+	gaps.merge(blind)
+	if gaps.rows < manyLaunches {
+		return nil
+	}
+	finding.AtStakeNs = gaps.total
+	finding.Evidence = fmt.Sprintf("%s kernels of under %d us each found the GPU idle, for %s on average.",
+		units.Count(gaps.rows), tinyKernel/1000, units.Duration(gaps.mean()))
+	return finding
+}
+
+func (s *survey) blockingCopies() *Finding {
+	var all copyTimes
+	for _, times := range s.copies.blocking.all() {
+		all.host.merge(times.host)
+		all.gpu.merge(times.gpu)
+	}
+	if all.host.rows < often || s.kernels.total().rows == 0 {
+		return nil
+	}
+	finding := &Finding{
+		Rule: "blocking_copies", Title: "Copies block the host", Command: "copies",
+		// Their host time also holds the wait for earlier kernels, which no fix would save.
+		AtStakeNs: min(all.gpu.total+s.timeline.idleIn[callCopy], all.host.total),
+		Evidence:  fmt.Sprintf("%s held the host for %s", units.Of(all.host.rows, "copy"), units.Duration(all.host.total)),
+		Remedy:    "Use hipMemcpyAsync on pinned memory, on a stream of its own, and batch small copies.",
+	}
+	if pageable := s.copies.blocking.get(schemas.MemoryPageable).host.rows; pageable > 0 {
+		finding.Evidence += fmt.Sprintf("; %s of them used pageable memory", units.Count(pageable))
+		finding.Remedy = "Pin the host buffers (hipHostMalloc, or pin_memory in PyTorch) and copy with hipMemcpyAsync."
+	}
+	finding.Evidence += "."
+	return finding
+}
+
+func (s *survey) needlessSyncs() *Finding {
+	gaps := s.timeline.syncGaps
+	if gaps.rows < often {
+		return nil
+	}
+	return &Finding{
+		Rule: "needless_sync", Title: "The host waits after almost every launch", Command: "idle", AtStakeNs: gaps.total,
+		Evidence: fmt.Sprintf("%s times it waited for at most %d kernels, copied nothing back and launched more, leaving the GPU idle.",
+			units.Count(gaps.rows), fewLaunches),
+		Remedy: "A stream keeps its own order: synchronise only before the host reads a result, and order streams with events.",
+	}
+}
+
+func (s *survey) allocationInLoop() *Finding {
+	again := s.timeline.reallocations.rows
+	if again < often {
+		return nil
+	}
+	idle := s.timeline.idleIn[callAlloc] + s.timeline.idleIn[callFree]
+	return &Finding{
+		Rule: "allocation_in_loop", Title: "Memory is allocated and freed in the steady loop", Command: "memory", AtStakeNs: idle,
+		Evidence: fmt.Sprintf("%s followed a free, and the GPU idled for %s during such calls.", units.Of(again, "allocation"), units.Duration(idle)),
+		Remedy:   "Allocate once and reuse the buffers, or take them from a pool (hipMallocAsync): hipFree also waits for the device.",
+	}
+}
+
+func (s *survey) repeatedCompiles() *Finding {
+	count, ns := s.compiles.repeated(schemas.KindCompile)
+	return &Finding{
+		Rule: "repeated_compile", Title: "The same source is compiled again", Command: "compiles", AtStakeNs: ns,
+		Evidence: fmt.Sprintf("%s had the source and options of an earlier one in the same process.", units.Of(count, "hiprtc compile")),
+		Remedy:   "Keep the compiled code, keyed by source and options.",
+	}
+}
+
+func (s *survey) repeatedLoads() *Finding {
+	count, ns := s.compiles.repeated(schemas.KindModuleLoad)
+	return &Finding{
+		Rule: "repeated_load", Title: "The same module is loaded again", Command: "compiles", AtStakeNs: ns,
+		Evidence: fmt.Sprintf("%s brought code that the process had loaded on that device before.", units.Of(count, "module load")),
+		Remedy:   "Load each module once, and keep it and its function handles.",
+	}
+}
+
+// statusNames holds the errors that programs meet most.
+var statusNames = map[int64]string{
+	1: "hipErrorInvalidValue", 2: "hipErrorOutOfMemory", 9: "hipErrorInvalidConfiguration", 98: "hipErrorInvalidDeviceFunction",
+	101: "hipErrorInvalidDevice", 200: "hipErrorInvalidImage", 209: "hipErrorNoBinaryForGpu", 301: "hipErrorFileNotFound",
+	400: "hipErrorInvalidHandle", 500: "hipErrorNotFound", 700: "hipErrorIllegalAddress", 701: "hipErrorLaunchOutOfResources",
+	719: "hipErrorLaunchFailure", 900: "hipErrorStreamCaptureUnsupported", 901: "hipErrorStreamCaptureInvalidated",
+}
+
+// probe reports whether a failure is how libraries ask a question.
+func (f failure) probe() bool {
+	const notFound, peerAccessAlreadyEnabled = 500, 704
+	return f.status == peerAccessAlreadyEnabled || strings.Contains(f.api, "PointerGetAttribute") ||
+		f.status == notFound && strings.Contains(f.api, "Get")
+}
+
+func (s *survey) failedCalls() *Finding {
+	var all sum
+	var commonest failure
+	most := int64(0)
+	for f, calls := range s.api.failures.all() {
+		if f.probe() {
+			continue
+		}
+		all.merge(*calls)
+		if cmp.Or(cmp.Compare(calls.rows, most), cmp.Compare(commonest.api, f.api), cmp.Compare(commonest.status, f.status)) > 0 {
+			commonest, most = f, calls.rows
+		}
+	}
+	if all.rows == 0 {
+		return nil
+	}
+	status := fmt.Sprint("status ", commonest.status)
+	if name, ok := statusNames[commonest.status]; ok && !strings.HasPrefix(commonest.api, "hiprtc") {
+		status = fmt.Sprintf("%s (%d)", name, commonest.status)
+	}
+	return &Finding{
+		Rule: failedCallsRule, Title: units.Of(all.rows, "call") + " failed", Command: "api --sort failed", AtStakeNs: all.total,
+		Evidence: fmt.Sprintf("%s returned %s %s.", commonest.api, status, units.Of(most, "time")),
+		Remedy:   "Check each call's result, and hipGetLastError after <<<>>>: the work of a failed call is never done.",
+	}
+}
+
+func (s *survey) rankImbalance() *Finding {
+	loads := s.timeline.rankLoads()
+	slowest, median := straggler(loads)
+	if slowest == nil {
+		return nil
+	}
+	waited := int64(0)
+	for _, r := range loads {
+		if r.rank.Valid && r.timed {
+			waited += slowest.compute - r.compute
+		}
+	}
+	return &Finding{
+		Rule: "rank_imbalance", Title: fmt.Sprintf("Rank %d is a straggler", slowest.rank.Value), Command: "ranks", AtStakeNs: waited,
+		Evidence: fmt.Sprintf("It computes for %s, and the median rank for %s.", units.Duration(slowest.compute), units.Duration(median)),
+		Remedy:   "Compare its kernels with the others' (report kernels --by rank): more calls mean uneven work, slower calls a slow or shared GPU.",
+	}
+}

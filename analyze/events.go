@@ -1,0 +1,122 @@
+package analyze
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hiptrace/hiptrace/internal/scan"
+	"github.com/hiptrace/hiptrace/internal/units"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// maxSortedEvents is how many events are sorted in memory.
+const maxSortedEvents = 100_000
+
+// eventsShown are the columns of the events report that people see.
+var eventsShown = []string{"kind", "api", "short_name", "duration_ns", "gpu_delay_ns", "gpu_duration_ns", "device", "stream", "bytes"}
+
+// events gives the trace's own columns, after at_ns. With neither Sort nor Top it streams them in
+// stored order.
+func (t *Trace) events(o Options) (*Table, error) {
+	table, columns := newTable(col("at_ns", Moment)), schemas.Columns()
+	cells := []func(*schemas.Event) any{func(e *schemas.Event) any { return e.StartNs - t.start }}
+	var names []string
+	for _, c := range columns {
+		names = append(names, c.Name)
+		table.Columns = append(table.Columns, Column{Name: c.Name, Unit: unitOf(c), Detail: !slices.Contains(eventsShown, c.Name)})
+		cells = append(cells, func(e *schemas.Event) any { return cellOf(c, e) })
+	}
+	cells[table.Index("short_name")] = func(e *schemas.Event) any { return text(cmp.Or(e.ShortName, e.Name)) }
+	fill := func(row []any, e *schemas.Event) []any {
+		for i, cell := range cells {
+			row[i] = cell(e)
+		}
+		return row
+	}
+	each := func(visit func(*schemas.Event) error) error {
+		return t.scan(o.Filter, scan.Visitor{Columns: names, Batch: func(b *scan.Batch) error {
+			for e := range b.Events() {
+				if err := visit(e); err != nil {
+					return err
+				}
+			}
+			return nil
+		}})
+	}
+	if o.Sort == "" && o.Top == 0 {
+		table.stream = func(yield func([]any) error) error {
+			row := make([]any, len(cells))
+			return each(func(e *schemas.Event) error { return yield(fill(row, e)) })
+		}
+		return table, nil
+	}
+
+	sort := cmp.Or(o.Sort, "at_ns")
+	column, compare, err := table.ordering(sort)
+	if err != nil {
+		return nil, err
+	}
+	seen, cut := 0, false
+	trim := func() {
+		_ = table.sortBy(sort) // checked above
+		if o.Top > 0 && len(table.Rows) > o.Top {
+			table.Rows, cut = table.Rows[:o.Top], true
+		}
+	}
+	err = each(func(e *schemas.Event) error {
+		if seen++; seen > maxSortedEvents && (o.Top == 0 || o.Top > maxSortedEvents) {
+			return fmt.Errorf("at most %s events can be sorted; add a filter or a smaller --top, or query the trace with DuckDB", units.Count(maxSortedEvents))
+		}
+		if !cut || compare(cells[column](e), table.Rows[o.Top-1][column]) < 0 {
+			if table.add(fill(make([]any, len(cells)), e)...); o.Top > 0 && len(table.Rows)-o.Top > max(o.Top/2, 256) {
+				trim()
+			}
+		}
+		return nil
+	})
+	if trim(); cut {
+		table.note("showing %s of %s events; --top 0 gives all", units.Count(o.Top), units.Count(seen))
+	}
+	return table, err
+}
+
+func unitOf(c schemas.Column) Unit {
+	switch {
+	case c.Type == schemas.TypeString:
+		return Text
+	case c.Type == schemas.TypeStringList:
+		return List
+	case c.Type == schemas.TypeBool:
+		return Flag
+	case c.Type == schemas.TypeFloat64:
+		return Real
+	case strings.HasSuffix(c.Name, "_ns") && c.Name != "start_ns":
+		return Nanos
+	case strings.HasSuffix(c.Name, "bytes"):
+		return Bytes
+	case strings.HasSuffix(c.Name, "address"):
+		return Address
+	}
+	return Number
+}
+
+func cellOf(c schemas.Column, e *schemas.Event) any {
+	switch field := c.Field(e).(type) {
+	case *string:
+		return text(*field)
+	case *int64:
+		return *field
+	case *schemas.Float:
+		return when(field.Valid, field.Value)
+	case *schemas.List:
+		return when(*field != "", field.Items())
+	case *schemas.Int:
+		if c.Type == schemas.TypeBool {
+			return when(field.Valid, field.Value != 0)
+		}
+		return number(*field)
+	}
+	return nil
+}

@@ -1,0 +1,243 @@
+package analyze
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/hiptrace/hiptrace/internal/scan"
+	"github.com/hiptrace/hiptrace/internal/units"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// allDeviceMemory is the pool of a GPU's device, stream-ordered and virtual memory together.
+const allDeviceMemory = "device_total"
+
+// Tags of memory's items, whose A is an address and B a size.
+const (
+	itemAlloc = iota
+	itemFree
+)
+
+// memory replays allocations and frees in time order.
+type memory struct {
+	trace    *Trace
+	detailed bool
+	// onChange, if set, hears of each change in a pool's level.
+	onChange func(p *pool, at int64)
+
+	mutex sync.Mutex // guards the next three while the scan runs
+	ids   map[site]int32
+	sites []site
+	pools map[poolKey]*pool
+
+	live      map[allocationKey]allocation
+	sequence  int64
+	unmatched int64
+}
+
+type poolKey struct {
+	gpu    gpuKey
+	host   string // for memory on the host, in place of gpu
+	memory string
+}
+
+type pool struct {
+	poolKey
+	allocations, frees, allocated int64
+	level, count                  int64
+	peak, peakAt, peakCount       int64
+	peakSequence                  int64
+	// freedSincePeak holds what was live at the peak and is no longer.
+	freedSincePeak []allocation
+}
+
+// site is what the allocations of one descriptor share.
+type site struct {
+	process     int64
+	api, memory string
+	ranges      schemas.List
+	pools       [2]*pool // its own and, for memory on a device, the total
+}
+
+type allocationKey struct {
+	process, address int64
+	// Registered memory may be at the address of another allocation, and a handle equal a pointer.
+	registered, handle bool
+}
+
+type allocation struct {
+	site                      int32
+	address, bytes            int64
+	sequence, madeAt, freedAt int64
+}
+
+func newMemory(t *Trace, o Options) *memory {
+	return &memory{trace: t, detailed: len(o.By) > 0, ids: map[site]int32{}, pools: map[poolKey]*pool{}, live: map[allocationKey]allocation{}}
+}
+
+func (m *memory) visitor() scan.Visitor {
+	columns := append([]string{"kind", "api", "status", "host", "memory", "start_ns", "duration_ns", "address", "bytes"}, gpuColumns...)
+	if m.detailed {
+		columns = append(columns, "range")
+	}
+	return scan.Visitor{Columns: columns, Visit: m.visit, InOrder: m.replay}
+}
+
+func (m *memory) visit(r *scan.Rows) {
+	if r.Kind != schemas.KindAlloc && r.Kind != schemas.KindFree || failed(r.Descriptor) ||
+		r.Memory == schemas.MemoryReserved || r.Memory == schemas.MemoryMapped {
+		return
+	}
+	id := m.siteOf(r.Descriptor)
+	for _, i := range r.Index {
+		// Another thread may reuse an address during a free, or until an allocation returns.
+		item := scan.Item{At: r.Start[i], A: r.Address[i], B: max(r.Bytes[i], 0), Key: id, Tag: itemFree}
+		if r.Kind == schemas.KindAlloc {
+			item.At, item.Tag = item.At+max(r.Duration[i], 0), itemAlloc
+		}
+		if item.A != scan.Null && item.A != 0 {
+			r.Emit(item)
+		}
+	}
+}
+
+func (m *memory) siteOf(d *schemas.Descriptor) int32 {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	poolOf := func(key poolKey) *pool {
+		if m.pools[key] == nil {
+			m.pools[key] = &pool{poolKey: key}
+		}
+		return m.pools[key]
+	}
+	s := site{process: d.Process, api: d.API, memory: d.Memory}
+	if m.detailed {
+		s.ranges = d.Range
+	}
+	switch d.Memory {
+	case schemas.MemoryPinned, schemas.MemoryRegistered:
+		s.pools[0] = poolOf(poolKey{host: "host " + d.Host, memory: d.Memory})
+	case schemas.MemoryDevice, schemas.MemoryStreamOrdered, schemas.MemoryVirtual:
+		s.pools[1] = poolOf(poolKey{gpu: gpuOf(d), memory: allDeviceMemory})
+		fallthrough
+	default:
+		s.pools[0] = poolOf(poolKey{gpu: gpuOf(d), memory: d.Memory})
+	}
+	id, ok := m.ids[s]
+	if !ok {
+		id, m.sites = int32(len(m.sites)), append(m.sites, s)
+		m.ids[s] = id
+	}
+	return id
+}
+
+func (m *memory) replay(items []scan.Item) {
+	m.mutex.Lock()
+	sites := m.sites
+	m.mutex.Unlock()
+	for _, item := range items {
+		s := &sites[item.Key]
+		key := allocationKey{s.process, item.A, s.memory == schemas.MemoryRegistered, s.memory == schemas.MemoryVirtual}
+		// An address handed out again was freed, even if that is not on record.
+		if old, ok := m.live[key]; ok {
+			delete(m.live, key)
+			old.freedAt = item.At
+			m.change(&sites[old.site], old, -1, item.At)
+		} else if item.Tag == itemFree {
+			m.unmatched++
+		}
+		if item.Tag == itemAlloc {
+			m.sequence++
+			m.live[key] = allocation{site: item.Key, address: item.A, bytes: item.B, sequence: m.sequence, madeAt: item.At, freedAt: scan.Null}
+			m.change(s, m.live[key], +1, item.At)
+		}
+	}
+}
+
+func (m *memory) change(s *site, a allocation, sign, at int64) {
+	for _, p := range s.pools {
+		if p == nil {
+			continue
+		}
+		p.level, p.count = p.level+sign*a.bytes, p.count+sign
+		if sign > 0 {
+			p.allocations, p.allocated = p.allocations+1, p.allocated+a.bytes
+		} else if p.frees++; m.detailed && a.sequence <= p.peakSequence {
+			p.freedSincePeak = append(p.freedSincePeak, a)
+		}
+		if p.level > p.peak {
+			p.peak, p.peakAt, p.peakCount, p.peakSequence, p.freedSincePeak = p.level, at, p.count, a.sequence, p.freedSincePeak[:0]
+		}
+		if m.onChange != nil {
+			m.onChange(p, at)
+		}
+	}
+}
+
+func (m *memory) place(p *pool) string {
+	if p.host != "" {
+		return p.host
+	}
+	return m.trace.gpuName(p.gpu)
+}
+
+func (m *memory) table() *Table {
+	table := m.poolsTable()
+	if len(m.ids) > 0 && len(table.Rows) == 0 && m.unmatched == 0 {
+		table.note("the trace does not give the addresses and sizes of its allocations")
+	}
+	if m.detailed {
+		allocations := m.allocationsTable()
+		table.Columns, table.Rows = allocations.Columns, allocations.Rows
+	}
+	if m.unmatched > 0 {
+		table.note("left out: %s of memory whose allocation is not among these rows", units.Of(m.unmatched, "free"))
+	}
+	return table
+}
+
+func (m *memory) poolsTable() *Table {
+	table := newTable(col("gpu", Text), col("memory", Text), col("peak_bytes", Bytes), col("peak_at_ns", Moment), col("live_at_peak", Count),
+		col("allocations", Count), col("allocated_bytes", Bytes), detail("frees", Count), col("never_freed", Count), col("never_freed_bytes", Bytes))
+	for _, p := range m.pools {
+		onlyOneKind := p.memory == allDeviceMemory && slices.ContainsFunc(
+			[]string{schemas.MemoryDevice, schemas.MemoryStreamOrdered, schemas.MemoryVirtual}, func(kind string) bool {
+				part := m.pools[poolKey{gpu: p.gpu, memory: kind}]
+				return part != nil && part.allocations == p.allocations
+			})
+		if p.allocations > 0 && !onlyOneKind {
+			table.add(m.place(p), text(p.memory), p.peak, when(p.peak > 0, p.peakAt-m.trace.start), p.peakCount,
+				p.allocations, p.allocated, p.frees, p.count, p.level)
+		}
+	}
+	return table.sorted("peak_bytes")
+}
+
+// allocationsTable lists what was live at its pool's peak or never freed. On a device, the peak is
+// that of all its memory together.
+func (m *memory) allocationsTable() *Table {
+	table := newTable(slices.Concat([]Column{
+		col("gpu", Text), col("memory", Text), col("bytes", Bytes), col("live_at_peak", Flag), col("never_freed", Flag),
+		col("allocated_at_ns", Moment), col("freed_at_ns", Moment), col("api", Text), col("range", Text), col("address", Address),
+	}, processColumns)...)
+	widest := func(a allocation) *pool { return cmp.Or(m.sites[a.site].pools[1], m.sites[a.site].pools[0]) }
+	add := func(a allocation) {
+		s, p := m.sites[a.site], widest(a)
+		table.add(append([]any{
+			m.place(p), text(s.memory), a.bytes, a.sequence <= p.peakSequence, a.freedAt == scan.Null,
+			a.madeAt - m.trace.start, when(a.freedAt != scan.Null, a.freedAt-m.trace.start), text(s.api), text(rangePath(s.ranges)), a.address,
+		}, m.trace.processCells(s.process)...)...)
+	}
+	for _, a := range m.live {
+		add(a)
+	}
+	for _, p := range m.pools {
+		for _, a := range p.freedSincePeak {
+			if widest(a) == p {
+				add(a)
+			}
+		}
+	}
+	return table.sorted("bytes", "allocated_at_ns")
+}

@@ -1,0 +1,103 @@
+package analyze
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hiptrace/hiptrace/internal/scan"
+)
+
+// Report describes one of the tables that Trace.Report makes.
+type Report struct {
+	Name, About string
+	// By lists the values that Options.By may hold.
+	By []string
+
+	build func(*Trace, Options) (*Table, error)
+}
+
+// Reports lists the reports. To add one, write its collector and give it a line here.
+func Reports() []Report {
+	where := []string{"device", "stream", "rank", "range"}
+	whereAndShape := append([]string{"shape"}, where...)
+	return []Report{
+		{Name: "kernels", About: "GPU time per kernel", By: whereAndShape, build: onePass(newKernels)},
+		{Name: "api", About: "host time per HIP function", By: where, build: onePass(newAPI)},
+		{Name: "copies", About: "copies and fills: bandwidth by direction and size", By: where, build: onePass(newCopies)},
+		{Name: "launches", About: "call, queue and run time per kernel", By: whereAndShape, build: onePass(newLaunches)},
+		{Name: "graphs", About: "builds, launches and GPU time per graph", build: onePass(newGraphs)},
+		{Name: "ranges", About: "ROCTx ranges, with the GPU time of the work launched inside", By: []string{"rank"}, build: onePass(newRanges)},
+		{Name: "resources", About: "registers, spills, LDS, scratch, occupancy and hostcall per kernel", build: onePass(newResources)},
+		{Name: "compiles", About: "hiprtc compiles and module loads, by content", build: onePass(newCompiles)},
+		{Name: "memory", About: "peak memory, what was live then, and what was never freed", By: []string{"allocation"}, build: onePass(newMemory)},
+		{Name: "devices", About: "each GPU and how busy it was", build: fromTimeline((*timeline).devicesTable)},
+		{Name: "idle", About: "each GPU's idle gaps by cause", build: fromTimeline((*timeline).idleTable)},
+		{Name: "ranks", About: "busy time by rank, RCCL time not hidden by compute, and the straggler", build: fromTimeline((*timeline).ranksTable)},
+		{Name: "suspects", About: "launches not known to have completed, in a process that died or still runs", build: (*Trace).suspects},
+		{Name: "events", About: "the rows themselves", build: (*Trace).events},
+	}
+}
+
+// collector makes a table from one pass over a trace, which it may share with others.
+type collector interface {
+	visitor() scan.Visitor
+	table() *Table
+}
+
+func onePass[C collector](start func(*Trace, Options) C) func(*Trace, Options) (*Table, error) {
+	return func(t *Trace, o Options) (*Table, error) {
+		c := start(t, o)
+		if o.Sort != "" { // refuse a misspelt column before the work, not after it
+			if _, _, err := start(t, o).table().ordering(o.Sort); err != nil {
+				return nil, err
+			}
+		}
+		if err := t.scan(o.Filter, c.visitor()); err != nil {
+			return nil, err
+		}
+		return c.table(), nil
+	}
+}
+
+// Report makes the named report. Its notes begin with the trace's own.
+func (t *Trace) Report(name string, o Options) (*Table, error) {
+	reports := Reports()
+	i := slices.IndexFunc(reports, func(r Report) bool { return r.Name == name })
+	if i < 0 {
+		return nil, fmt.Errorf("%w: there is no report %q", ErrOption, name)
+	}
+	for _, by := range o.By {
+		if allowed := reports[i].By; len(allowed) == 0 {
+			return nil, fmt.Errorf("%w: the %s report cannot be split", ErrOption, name)
+		} else if !slices.Contains(allowed, by) {
+			return nil, fmt.Errorf("%w: the %s report splits by %s, not by %q", ErrOption, name, strings.Join(allowed, ", "), by)
+		}
+	}
+	table, err := reports[i].build(t, o)
+	if err != nil {
+		return nil, err
+	}
+	if table.stream == nil && len(table.Rows) == 0 && len(table.Notes) == 0 {
+		if o.Filter.IsZero() {
+			table.note("the trace holds nothing for the %s report", name)
+		} else {
+			table.note("the filters leave nothing for the %s report", name)
+		}
+	}
+	table.Notes = append(t.notes(), table.Notes...)
+	return table, table.arrange(o)
+}
+
+func (t *Table) note(format string, args ...any) {
+	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
+}
+
+// noteMissing says so if a column is unknown in every row.
+func (t *Table) noteMissing(column, what string) *Table {
+	i := t.Index(column)
+	if len(t.Rows) > 0 && !slices.ContainsFunc(t.Rows, func(row []any) bool { return row[i] != nil }) {
+		t.note("the trace does not give %s", what)
+	}
+	return t
+}

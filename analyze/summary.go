@@ -1,0 +1,145 @@
+package analyze
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hiptrace/hiptrace/internal/scan"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// Summary is the whole of a run in brief. Its tables are the reports of the same names.
+type Summary struct {
+	Processes []*schemas.Process `json:"processes"`
+	Events    int64              `json:"events"`
+	// WallNs is the length of the recording or, with a filter, of the rows that it keeps.
+	WallNs int64 `json:"wall_ns"`
+	// GPUBusyNs is the union of kernel, copy and fill time on each device, summed. GPUSpanNs is the
+	// time from each device's first work to its last, summed. Both are nil without GPU times.
+	GPUBusyNs *int64 `json:"gpu_busy_ns"`
+	GPUSpanNs *int64 `json:"gpu_span_ns"`
+	// Dropped counts the records lost, and Untimed the launches written without GPU time.
+	Dropped  int64     `json:"dropped"`
+	Untimed  int64     `json:"untimed"`
+	Notes    []string  `json:"notes"`
+	Findings []Finding `json:"findings"`
+
+	Devices *Table `json:"devices"`
+	// Kernels also has the grid and block in which each spent most time, and whether it has others.
+	Kernels  *Table `json:"kernels"`
+	Copies   *Table `json:"copies"`
+	API      *Table `json:"api"`
+	Idle     *Table `json:"idle"`
+	Ranks    *Table `json:"ranks"`
+	Suspects *Table `json:"suspects"`
+}
+
+// survey is what one pass gathers for the summary and its advice.
+type survey struct {
+	trace    *Trace
+	kernels  *kernels
+	variants *variants
+	api      *api
+	copies   *copies
+	compiles *compiles
+	timeline *timeline
+	extent   groups[struct{}, extent]
+
+	names kernelNames
+	wall  int64
+}
+
+type extent struct{ rows, first, last int64 }
+
+// Summarize reads the trace once and sums it up.
+func (t *Trace) Summarize(f Filter) (*Summary, error) {
+	s, err := t.survey(f)
+	if err != nil {
+		return nil, err
+	}
+	return s.summary(f)
+}
+
+// survey scans the trace, and takes further visitors along.
+func (t *Trace) survey(f Filter, more ...scan.Visitor) (*survey, error) {
+	var o Options
+	s := &survey{
+		trace: t, kernels: newKernels(t, o), variants: &variants{trace: t, byGrid: true},
+		api: newAPI(t, o), copies: newCopies(t, o), compiles: newCompiles(t, o), timeline: newTimeline(t),
+	}
+	err := t.scan(f, append(more, s.kernels.visitor(), s.variants.visitor(), s.api.visitor(), s.copies.visitor(),
+		s.compiles.visitor(), s.timeline.visitor(), s.extentVisitor())...)
+	if err != nil {
+		return nil, err
+	}
+	s.names = s.kernels.names().distinct()
+	whole := *s.extent.get(struct{}{})
+	if f.IsZero() {
+		for _, p := range t.processes {
+			if p.StartNs != 0 && p.EndNs >= p.StartNs {
+				whole.include(extent{1, p.StartNs, p.EndNs})
+			}
+		}
+	}
+	s.wall = whole.last - whole.first
+	return s, nil
+}
+
+func (e *extent) include(o extent) {
+	if e.rows == 0 {
+		*e = o
+	} else {
+		*e = extent{e.rows + o.rows, min(e.first, o.first), max(e.last, o.last)}
+	}
+}
+
+func (s *survey) extentVisitor() scan.Visitor {
+	return scan.Visitor{
+		Columns: []string{"start_ns", "duration_ns", "gpu_delay_ns", "gpu_duration_ns"},
+		Visit: func(r *scan.Rows) {
+			e := extent{int64(len(r.Index)), math.MaxInt64, math.MinInt64}
+			for _, i := range r.Index {
+				begin := scan.GPUBegin(r.Start[i], r.GPUDelay[i])
+				e.first = min(e.first, r.Start[i], begin)
+				e.last = max(e.last, r.Start[i]+max(r.Duration[i], 0), begin+max(r.GPUDuration[i], 0))
+			}
+			s.extent.update(struct{}{}, func(all *extent) { all.include(e) })
+		},
+	}
+}
+
+func (s *survey) summary(f Filter) (*Summary, error) {
+	t := s.trace
+	suspects, err := t.suspects(Options{Filter: f})
+	if err != nil {
+		return nil, err
+	}
+	summary := &Summary{
+		Processes: t.processList(), Events: s.extent.get(struct{}{}).rows, WallNs: s.wall,
+		Notes: append([]string{}, t.notes()...), Findings: s.advise(f),
+		Devices: s.timeline.devicesTable(), Kernels: s.kernelsWithShapes(), Copies: s.copies.table(), API: s.api.table(),
+		Idle: s.timeline.idleTable(), Ranks: s.timeline.ranksTable(), Suspects: suspects,
+	}
+	summary.Dropped, summary.Untimed = t.losses()
+	if busy, span, _, timed := s.timeline.totals(); timed {
+		summary.GPUBusyNs, summary.GPUSpanNs = &busy, &span
+	}
+	if summary.Events == 0 && !f.IsZero() {
+		summary.Notes = append(summary.Notes, "the filters leave no events")
+	}
+	if slices.ContainsFunc(summary.Processes, cutShort) {
+		summary.Notes = append(summary.Notes, suspects.Notes...)
+	}
+	return summary, nil
+}
+
+func (s *survey) kernelsWithShapes() *Table {
+	table := s.kernels.table()
+	table.Columns = append(table.Columns, col("grid", Text), col("block", Text), detail("other_shapes", Flag))
+	usual, varied := s.variants.usual()
+	for i, row := range table.Rows {
+		name, _ := row[0].(string)
+		table.Rows[i] = append(row, text(extents(usual[name].grid)), text(extents(usual[name].block)), varied[name])
+	}
+	return table
+}

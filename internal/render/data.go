@@ -1,0 +1,135 @@
+package render
+
+import (
+	"bufio"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/hiptrace/hiptrace/analyze"
+)
+
+// CSV writes every column, with raw figures. Unknown cells are empty, and lists are JSON arrays.
+func CSV(w io.Writer, table *analyze.Table) error {
+	out := csv.NewWriter(w)
+	record := make([]string, len(table.Columns))
+	for i, column := range table.Columns {
+		record[i] = column.Name
+	}
+	if err := out.Write(record); err != nil {
+		return err
+	}
+	err := table.Each(func(row []any) error {
+		for i, cell := range row {
+			switch v := cell.(type) {
+			case string:
+				record[i] = inert(v)
+			case int64:
+				record[i] = strconv.FormatInt(v, 10)
+			case float64:
+				record[i] = strconv.FormatFloat(v, 'f', -1, 64)
+			case bool:
+				record[i] = strconv.FormatBool(v)
+			case []string:
+				list, _ := json.Marshal(v) // strings always encode
+				record[i] = Safe(string(list))
+			default:
+				record[i] = ""
+			}
+		}
+		return out.Write(record)
+	})
+	if out.Flush(); err != nil {
+		return err
+	}
+	return out.Error()
+}
+
+// inert keeps a spreadsheet from running a text as a formula, and a terminal from obeying it.
+func inert(s string) string {
+	if s = Safe(s); strings.IndexAny(strings.TrimLeft(s, " "), "=+-@") == 0 {
+		return "'" + s
+	}
+	return s
+}
+
+// KernelStats writes the kernels report in the layout of rocprofv3's kernel_stats.csv.
+// Like that file, it has only the launches that have a GPU time.
+func KernelStats(w io.Writer, table *analyze.Table) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprintln(out, `"Name","Calls","TotalDurationNs","AverageNs","Percentage","MinNs","MaxNs","StdDev"`)
+	decimal := func(v float64) string {
+		if v < 1 {
+			return fmt.Sprintf("%.8e", v)
+		}
+		return fmt.Sprintf("%.6f", v)
+	}
+	for _, row := range table.Rows {
+		cell := func(name string) any { return row[table.Index(name)] }
+		if cell("total_ns") == nil {
+			continue
+		}
+		name, _ := cell("name").(string)
+		percent, _ := cell("percent").(float64)
+		share := fmt.Sprintf("%.2f", percent)
+		if percent < 0.01 {
+			share = fmt.Sprintf("%.3e", percent)
+		} else if percent < 1 {
+			share = fmt.Sprintf("%.4f", percent)
+		}
+		fmt.Fprintf(out, "\"%s\",%d,%d,%s,%s,%d,%d,%s\n", strings.ReplaceAll(inert(name), `"`, `""`),
+			cell("calls").(int64)-cell("untimed").(int64), cell("total_ns"), decimal(cell("mean_ns").(float64)), share,
+			cell("min_ns"), cell("max_ns"), decimal(cell("stddev_ns").(float64)))
+	}
+	return out.Flush()
+}
+
+// Parquet writes every column with its type.
+func Parquet(w io.Writer, table *analyze.Table) error {
+	// A struct, because parquet.Group would put the columns in alphabetical order.
+	fields := make([]reflect.StructField, len(table.Columns))
+	for i, column := range table.Columns {
+		t, options := reflect.TypeFor[*int64](), ""
+		switch column.Unit {
+		case analyze.Text:
+			t = reflect.TypeFor[*string]()
+		case analyze.Flag:
+			t = reflect.TypeFor[*bool]()
+		case analyze.RealNanos, analyze.Real, analyze.Percent, analyze.Bandwidth:
+			t = reflect.TypeFor[*float64]()
+		case analyze.List:
+			t, options = reflect.TypeFor[[]string](), ",list,optional"
+		}
+		fields[i] = reflect.StructField{Name: fmt.Sprint("F", i), Type: t, Tag: reflect.StructTag(`parquet:"` + column.Name + options + `"`)}
+	}
+	schema := parquet.SchemaOf(reflect.New(reflect.StructOf(fields)).Interface())
+	out := parquet.NewWriter(w, parquet.NewSchema("report", schema), parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(1<<17))
+	rows := make([]parquet.Row, 1)
+	err := table.Each(func(cells []any) error {
+		row := rows[0][:0]
+		for i, cell := range cells {
+			if list, ok := cell.([]string); ok && len(list) > 0 {
+				for n, item := range list {
+					row = append(row, parquet.ValueOf(item).Level(min(n, 1), 2, i))
+				}
+			} else if ok || cell == nil {
+				row = append(row, parquet.NullValue().Level(0, 0, i))
+			} else {
+				row = append(row, parquet.ValueOf(cell).Level(0, 1, i))
+			}
+		}
+		rows[0] = row
+		_, err := out.WriteRows(rows)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return out.Close()
+}

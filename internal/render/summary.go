@@ -1,0 +1,331 @@
+package render
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/hiptrace/hiptrace/analyze"
+	"github.com/hiptrace/hiptrace/internal/units"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+const (
+	labelWidth = 10
+	// Prose is wrapped at this width even where lines may be longer.
+	proseWidth        = 120
+	suspectsPerStream = 3
+	suspectStreams    = 8
+)
+
+// Screen says how much of a summary to show.
+type Screen struct {
+	Width   int // 0 means any
+	Kernels int // 0 means all
+	// Brief gives each finding one line.
+	Brief bool
+	// Arguments stands for the trace in suggested commands.
+	Arguments string
+}
+
+type page struct {
+	*bufio.Writer
+	Screen
+	summary *analyze.Summary
+}
+
+// Summary writes a summary as text.
+func Summary(w io.Writer, summary *analyze.Summary, screen Screen) error {
+	p := page{bufio.NewWriter(w), screen, summary}
+	p.head()
+	p.kernels()
+	p.suspects()
+	p.findings()
+	return p.Flush()
+}
+
+// line writes a label and its text, cut to the width.
+func (p page) line(label, text string) {
+	if text = Safe(text); text != "" {
+		fmt.Fprintf(p, "%-*s%s\n", labelWidth, label, cut(text, max(cmp.Or(p.Width, 2*proseWidth)-labelWidth, narrowestText)))
+	}
+}
+
+// wrap writes a paragraph after a prefix, and indents its further lines as far.
+func (p page) wrap(prefix, text string) {
+	width, line, empty := min(cmp.Or(p.Width, proseWidth), proseWidth), prefix, true
+	for word := range strings.FieldsSeq(Safe(text)) {
+		if !empty && runewidth.StringWidth(line+" "+word) > width {
+			fmt.Fprintln(p, line)
+			line, empty = strings.Repeat(" ", len(prefix)), true
+		}
+		if !empty {
+			line += " "
+		}
+		line, empty = line+word, false
+	}
+	fmt.Fprintln(p, line)
+}
+
+// tally lists the distinct texts in order, with a count before those that repeat.
+func tally(texts []string) string {
+	var parts []string
+	counts := map[string]int{}
+	for _, text := range texts {
+		if counts[text]++; counts[text] == 1 && text != "" {
+			parts = append(parts, text)
+		}
+	}
+	for i, text := range parts {
+		if counts[text] > 1 {
+			parts[i] = fmt.Sprintf("%d x %s", counts[text], text)
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+func cellOf[T any](table *analyze.Table, row []any, column string) T {
+	value, _ := row[table.Index(column)].(T)
+	return value
+}
+
+func total(table *analyze.Table, column string) (sum int64) {
+	for _, row := range table.Rows {
+		sum += cellOf[int64](table, row, column)
+	}
+	return sum
+}
+
+func (p page) head() {
+	s := p.summary
+	var programs, runtimes, sources []string
+	for _, process := range s.Processes {
+		programs = append(programs, units.Command(process.Command...))
+		if process.RuntimeVersion != "" {
+			runtimes = append(runtimes, "HIP "+process.RuntimeVersion)
+		}
+		if process.Source != schemas.SourceHiptrace {
+			sources = append(sources, process.Source)
+		}
+	}
+	distinct := func(texts []string) string { return tally(slices.Compact(slices.Sorted(slices.Values(texts)))) }
+	p.line("Program", tally(programs))
+	p.line("Imported", distinct(sources))
+	p.line("Runtime", distinct(runtimes))
+	p.line("Devices", p.devices())
+	p.line("Wall time", units.Duration(s.WallNs)+", "+units.Of(s.Events, "event"))
+	if s.GPUBusyNs == nil {
+		p.line("GPU busy", "unknown: no work has a GPU time")
+	} else {
+		share := func(whole int64) string { return units.Percent(100 * float64(*s.GPUBusyNs) / float64(max(whole, 1))) }
+		busy, devices := units.Duration(*s.GPUBusyNs), len(s.Devices.Rows)
+		if devices > 1 {
+			busy += fmt.Sprintf(" on %d GPUs", devices)
+		}
+		p.line("GPU busy", fmt.Sprintf("%s: %s of wall time, %s from first work to last", busy, share(s.WallNs*int64(devices)), share(*s.GPUSpanNs)))
+		p.line("GPU idle", p.idle())
+	}
+	if n := total(s.Copies, "calls"); n > 0 {
+		text := units.Count(n) + " with fills"
+		if bytes := total(s.Copies, "total_bytes"); bytes > 0 {
+			text += ", " + units.Bytes(bytes)
+		}
+		if ns := total(s.Copies, "gpu_ns"); ns > 0 {
+			text += ", " + units.Duration(ns) + " on the GPU"
+		}
+		p.line("Copies", text)
+	}
+	var calls []string
+	for _, row := range s.API.Rows[:min(2, len(s.API.Rows))] {
+		calls = append(calls, cellOf[string](s.API, row, "api")+" "+units.Duration(cellOf[int64](s.API, row, "total_ns")))
+	}
+	if len(calls) > 0 {
+		p.line("Host", fmt.Sprintf("%s in HIP: %s", units.Duration(total(s.API, "total_ns")), strings.Join(calls, ", ")))
+	}
+	for _, note := range s.Notes {
+		p.wrap(fmt.Sprintf("%-*s", labelWidth, "Note"), note)
+	}
+}
+
+func (p page) devices() string {
+	table := p.summary.Devices
+	var devices []string
+	for _, row := range table.Rows {
+		name, arch := cellOf[string](table, row, "name"), cellOf[string](table, row, "arch")
+		var facts []string
+		if name != "" && arch != "" && name != arch {
+			facts = append(facts, arch)
+		}
+		if n := cellOf[int64](table, row, "compute_units"); n > 0 {
+			facts = append(facts, units.Of(n, "CU"))
+		}
+		if n := cellOf[int64](table, row, "memory_bytes"); n > 0 {
+			facts = append(facts, units.Bytes(n))
+		}
+		if name = cmp.Or(name, arch, "GPU of unknown model"); len(facts) > 0 {
+			name += " (" + strings.Join(facts, ", ") + ")"
+		}
+		devices = append(devices, name)
+	}
+	return tally(devices)
+}
+
+func (p page) idle() string {
+	table, byCause := p.summary.Idle, map[string]int64{}
+	var causes []string
+	for _, row := range table.Rows {
+		cause := cellOf[string](table, row, "cause")
+		if _, seen := byCause[cause]; !seen {
+			causes = append(causes, cause)
+		}
+		byCause[cause] += cellOf[int64](table, row, "idle_ns")
+	}
+	if len(causes) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(causes, func(a, b string) int { return cmp.Compare(byCause[b], byCause[a]) })
+	idle := total(table, "idle_ns")
+	var parts []string
+	for _, cause := range causes[:min(3, len(causes))] {
+		if share := 100 * float64(byCause[cause]) / float64(idle); share >= 0.5 {
+			parts = append(parts, fmt.Sprintf("%s %.0f%%", strings.NewReplacer("_", " ", "unknown", "cause unknown").Replace(cause), share))
+		}
+	}
+	return units.Duration(idle) + " in gaps: " + strings.Join(parts, ", ")
+}
+
+func (p page) kernels() {
+	all := p.summary.Kernels
+	if len(all.Rows) == 0 {
+		fmt.Fprintln(p, "\nNo kernels ran.")
+		return
+	}
+	shown, rows := new(analyze.Table), all.Rows[:min(len(all.Rows), cmp.Or(p.Kernels, len(all.Rows)))]
+	shown.Rows = make([][]any, len(rows))
+	for _, name := range []string{"short_name", "calls", "total_ns", "percent", "mean_ns", "p50_ns", "p99_ns"} {
+		shown.Columns = append(shown.Columns, all.Columns[all.Index(name)])
+		for i, row := range rows {
+			shown.Rows[i] = append(shown.Rows[i], row[all.Index(name)])
+		}
+	}
+	shown.Columns[0].Name = "kernel"
+	shown.Columns = append(shown.Columns, analyze.Column{Name: "grid/block", Unit: analyze.Text})
+	varied := ""
+	for i, row := range rows {
+		var shape any
+		if grid := cellOf[string](all, row, "grid"); grid != "" {
+			mark := ""
+			if cellOf[bool](all, row, "other_shapes") {
+				mark, varied = "+", "+ has other shapes too"
+			}
+			shape = grid + "/" + cellOf[string](all, row, "block") + mark
+		}
+		shown.Rows[i] = append(shown.Rows[i], shape)
+	}
+	fmt.Fprintln(p)
+	dropped, _ := Text(p, shown, p.Width) // Flush reports a failure
+	var footer []string
+	if rest := (&analyze.Table{Columns: all.Columns, Rows: all.Rows[len(rows):]}); len(rest.Rows) > 0 {
+		more := units.Of(len(rest.Rows), "more kernel")
+		if ns := total(rest, "total_ns"); ns > 0 {
+			more += " with " + units.Percent(100*float64(ns)/float64(total(all, "total_ns")))
+		}
+		footer = append(footer, more)
+	}
+	if varied != "" && len(dropped) == 0 {
+		footer = append(footer, varied)
+	}
+	if len(footer) > 0 {
+		fmt.Fprintf(p, "(%s)\n", strings.Join(footer, "; "))
+	}
+}
+
+func (p page) suspects() {
+	table := p.summary.Suspects
+	if len(table.Rows) == 0 {
+		return
+	}
+	var streams [][][]any
+	culprits := 0
+	for i, row := range table.Rows {
+		if i == 0 || p.streamOf(row) != p.streamOf(table.Rows[i-1]) {
+			streams = append(streams, nil)
+		}
+		streams[len(streams)-1] = append(streams[len(streams)-1], row)
+		if cellOf[string](table, row, "verdict") == "culprit" {
+			culprits++
+		}
+	}
+	fmt.Fprintln(p)
+	if culprits == len(table.Rows) {
+		p.wrap("", "Culprit: kernels ran one at a time, and this one was running at the end.")
+	} else {
+		p.wrap("", "Suspects: launches with no completion on record, oldest first. Completions arrive in batches, "+
+			"so some may have finished; hiptrace record --serialize names the one kernel.")
+	}
+	hidden := len(streams) > suspectStreams
+	for _, rows := range streams[:min(len(streams), suspectStreams)] {
+		fmt.Fprintf(p, "  %s: %s\n", p.streamOf(rows[0]), units.Of(len(rows), "launch"))
+		for i, row := range rows {
+			if i < suspectsPerStream || i == len(rows)-1 {
+				p.wrap("    ", p.describe(row))
+			} else if i == suspectsPerStream {
+				fmt.Fprintf(p, "    (%s more)\n", units.Count(len(rows)-suspectsPerStream-1))
+				hidden = true
+			}
+		}
+	}
+	if hidden {
+		fmt.Fprintf(p, "  $ hiptrace report suspects %s\n", Safe(p.Arguments))
+	}
+}
+
+func (p page) streamOf(row []any) string {
+	var parts []string
+	for _, name := range []string{"rank", "pid", "device", "stream"} {
+		if cell := row[p.summary.Suspects.Index(name)]; cell != nil {
+			parts = append(parts, fmt.Sprint(name, " ", cell))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p page) describe(row []any) string {
+	table := p.summary.Suspects
+	text := cut(cellOf[string](table, row, "short_name"), proseWidth/2)
+	if grid := cellOf[string](table, row, "grid"); grid != "" {
+		text += fmt.Sprintf(", grid %s, block %s", grid, cellOf[string](table, row, "block"))
+	}
+	if path := cellOf[string](table, row, "range"); path != "" {
+		text += ", in " + cut(path, proseWidth)
+	}
+	if args := cellOf[[]string](table, row, "args"); args != nil {
+		text += ", args (" + cut(strings.Join(args, ", "), 2*proseWidth) + ")"
+	}
+	if !cellOf[bool](table, row, "returned") {
+		text += "; the launch never returned"
+	}
+	return text
+}
+
+func (p page) findings() {
+	if len(p.summary.Findings) == 0 {
+		if !p.Brief && p.summary.GPUBusyNs != nil && len(p.summary.Suspects.Rows) == 0 {
+			fmt.Fprintln(p, "\nNo findings.")
+		}
+		return
+	}
+	fmt.Fprintln(p, "\nFindings, by time at stake")
+	for i, f := range p.summary.Findings {
+		p.wrap(fmt.Sprintf("%d. ", i+1), fmt.Sprintf("%s (%s)", f.Title, units.Duration(f.AtStakeNs)))
+		if !p.Brief {
+			p.wrap("   ", f.Evidence+" "+f.Remedy)
+			fmt.Fprintf(p, "   $ %s\n", Safe(f.Command))
+		}
+	}
+}
