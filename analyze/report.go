@@ -86,7 +86,7 @@ func (t *Trace) Report(name string, o Options) (*Table, error) {
 		}
 	}
 	table.Notes = append(t.notes(), table.Notes...)
-	return table, table.arrange(o)
+	return table, table.Arrange(o.Sort, o.Top)
 }
 
 func (t *Table) note(format string, args ...any) {

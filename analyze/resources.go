@@ -29,12 +29,12 @@ func newResources(t *Trace, _ Options) *variants { return &variants{trace: t} }
 func (v *variants) visitor() scan.Visitor {
 	columns := []string{
 		"kind", "status", "name", "short_name", "gpu_duration_ns", "block_x", "block_y", "block_z", "shared_bytes",
-		"vgprs", "vgpr_spills", "scratch_bytes", "wavefront", "hostcall", "occupancy", "occupancy_limiter",
+		"vgprs", "sgprs", "vgpr_spills", "static_lds_bytes", "scratch_bytes", "wavefront", "hostcall", "occupancy", "occupancy_limiter",
 	}
 	if v.byGrid {
 		columns = append(columns, "grid_x", "grid_y", "grid_z", "process", "device")
 	} else {
-		columns = append(columns, "agprs", "sgprs", "sgpr_spills", "static_lds_bytes")
+		columns = append(columns, "agprs", "sgpr_spills")
 	}
 	return scan.Visitor{Columns: columns, Visit: func(r *scan.Rows) {
 		if !isKernel(r.Descriptor) {

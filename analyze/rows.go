@@ -194,10 +194,12 @@ func telling(names []string, i int) string {
 			same = max(same, n)
 		}
 	}
-	from := max(strings.LastIndexAny(name[:same], " <>(),:_")+1, same-before)
+	from := max(strings.LastIndexAny(name[:same], " <>(),:")+1, same-before)
 	part := name[from:min(len(name), from+length)]
-	if end := strings.LastIndexAny(part, "<>(),_"); end > same-from {
-		part = part[:end]
+	if rest := same - from + 1; rest < len(part) {
+		if end := strings.IndexAny(part[rest:], "<>(),"); end >= 0 {
+			part = part[:rest+end]
+		}
 	}
 	return strings.ToValidUTF8(strings.TrimSpace(part), "")
 }

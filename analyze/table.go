@@ -188,16 +188,16 @@ func (t *Table) sortBy(sort string) error {
 	return err
 }
 
-// arrange applies the options Sort and Top.
-func (t *Table) arrange(o Options) error {
-	if o.Sort != "" && t.stream == nil {
-		if err := t.sortBy(o.Sort); err != nil {
+// Arrange sorts and cuts the rows, as Options.Sort and Options.Top do.
+func (t *Table) Arrange(sort string, top int) error {
+	if sort != "" {
+		if err := t.sortBy(sort); err != nil {
 			return err
 		}
 	}
-	if o.Top > 0 && len(t.Rows) > o.Top {
-		t.Notes = append(t.Notes, fmt.Sprintf("showing %d of %d rows", o.Top, len(t.Rows)))
-		t.Rows = t.Rows[:o.Top]
+	if top > 0 && len(t.Rows) > top {
+		t.note("showing %d of %d rows", top, len(t.Rows))
+		t.Rows = t.Rows[:top]
 	}
 	return nil
 }

@@ -1,0 +1,192 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/hiptrace/hiptrace/analyze"
+	"github.com/hiptrace/hiptrace/internal/input"
+	"github.com/hiptrace/hiptrace/internal/render"
+	"github.com/hiptrace/hiptrace/internal/tracefile"
+	"github.com/hiptrace/hiptrace/internal/units"
+)
+
+// output is where a command's result goes, and in which format.
+type output struct {
+	path, format string
+	formats      []string
+}
+
+// addOutputFlags gives a command -o and --format. The first format is the default.
+func addOutputFlags(command *cobra.Command, formats ...string) *output {
+	o := &output{formats: formats}
+	command.Flags().StringVarP(&o.path, "output", "o", "", "write to `FILE` instead of standard output")
+	command.Flags().StringVar(&o.format, "format", "", "`FORMAT` is one of "+strings.Join(formats, ", ")+" (default: by the extension of -o, else "+formats[0]+")")
+	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	return o
+}
+
+// check settles the format, before any work is done.
+func (o *output) check() error {
+	if o.path == "-" {
+		o.path = ""
+	}
+	if o.format == "" {
+		byExtension := slices.IndexFunc(o.formats, func(format string) bool { return strings.HasSuffix(o.path, "."+format) })
+		o.format = o.formats[max(byExtension, 0)]
+	}
+	if !slices.Contains(o.formats, o.format) {
+		return usagef("there is no format %q here; choose from %s", o.format, strings.Join(o.formats, ", "))
+	}
+	if o.format == "parquet" && o.path == "" && isTerminal(os.Stdout) {
+		return usagef("Parquet is not for a terminal; name a file with -o")
+	}
+	return nil
+}
+
+// open opens the traces, and passes on what there is to say about them.
+func (o *output) open(args []string) (*analyze.Trace, *input.Set, error) {
+	set, err := input.Open(args)
+	if err != nil {
+		return nil, nil, err
+	}
+	if o.path != "" && set.Reads(o.path) {
+		set.Close()
+		return nil, nil, usagef("%s is one of the traces being read; give -o another name", o.path)
+	}
+	printNotes(set.Notes)
+	trace, err := openTrace(set)
+	if err != nil {
+		set.Close()
+		return nil, nil, err
+	}
+	return trace, set, nil
+}
+
+// write hands produce the destination and its width in columns, or 0 if it has none.
+func (o *output) write(produce func(w io.Writer, width int) error) error {
+	if o.path == "" {
+		return produce(os.Stdout, widthOf(os.Stdout))
+	}
+	file, err := tracefile.Stage(o.path)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	if err := produce(file, 0); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+// writeTable writes a table, and then its notes to standard error.
+func (o *output) writeTable(table *analyze.Table) error {
+	notes := table.Notes
+	err := o.write(func(w io.Writer, width int) error {
+		switch o.format {
+		case "csv":
+			return render.CSV(w, table)
+		case "json":
+			return table.WriteJSON(w)
+		case "parquet":
+			return render.Parquet(w, table)
+		case kernelStatsFormat:
+			return render.KernelStats(w, table)
+		}
+		dropped, err := render.Text(w, table, width)
+		if len(dropped) > 0 {
+			notes = append(notes, "no room for "+strings.Join(dropped, ", ")+"; --format csv has every column")
+		}
+		return err
+	})
+	printNotes(notes)
+	return err
+}
+
+func printNotes(notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(os.Stderr, "hiptrace:", render.Safe(note))
+	}
+}
+
+func openTrace(set *input.Set) (*analyze.Trace, error) {
+	files := make([]analyze.File, len(set.Files))
+	for i, file := range set.Files {
+		files[i] = analyze.File{Name: file.Name, Data: file.Parquet, Size: file.Size, Metadata: file.Metadata}
+	}
+	trace, err := analyze.Open(files...)
+	if err == nil && isTerminal(os.Stderr) {
+		trace.Progress = progressOn(os.Stderr)
+	}
+	return trace, err
+}
+
+// progressOn shows on a terminal how far a scan is, once it has taken a noticeable time.
+func progressOn(terminal io.Writer) func(done, total int64) {
+	const patience, interval = 500 * time.Millisecond, 100 * time.Millisecond
+	next, shown := time.Now().Add(patience), false
+	return func(done, total int64) {
+		if done == total && shown {
+			fmt.Fprint(terminal, "\r\x1b[K")
+			shown = false
+		} else if now := time.Now(); done < total && now.After(next) {
+			fmt.Fprintf(terminal, "\r\x1b[Kreading %s events: %d%%", units.Count(total), 100*done/total)
+			next, shown = now.Add(interval), true
+		}
+	}
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+func widthOf(file *os.File) int {
+	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && columns > 0 {
+		return columns
+	}
+	width, _, err := term.GetSize(int(file.Fd()))
+	if err != nil {
+		return 0
+	}
+	return width
+}
+
+// asUsage turns analyze's refusal of an option into a usage error.
+func asUsage(err error) error {
+	if errors.Is(err, analyze.ErrOption) {
+		return usagef("%s", strings.TrimPrefix(err.Error(), analyze.ErrOption.Error()+": "))
+	}
+	return err
+}
+
+// rowCount is the value of --top.
+type rowCount struct{ n *int }
+
+func (r rowCount) String() string { return strconv.Itoa(*r.n) }
+func (rowCount) Type() string     { return "N" }
+
+func (r rowCount) Set(text string) (err error) {
+	if *r.n, err = strconv.Atoi(text); err != nil || *r.n < 0 {
+		return errors.New("give a number of rows, or 0 for all")
+	}
+	return nil
+}
+
+// addTableFlags gives a command the filters, --top and --sort.
+func addTableFlags(command *cobra.Command) func() analyze.Options {
+	var options analyze.Options
+	filter := addFilterFlags(command)
+	command.Flags().Var(rowCount{&options.Top}, "top", "keep only the first `N` rows")
+	command.Flags().StringVar(&options.Sort, "sort", "", "sort by `COLUMN`, amounts from the largest; COLUMN:asc and COLUMN:desc set the direction")
+	return func() analyze.Options {
+		options.Filter = *filter
+		return options
+	}
+}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hiptrace/hiptrace/analyze"
+)
+
+const (
+	kernelStatsFormat = "kernel_stats"
+	// eventsAsText is how many events are shown to people unless they ask for more.
+	eventsAsText = 100
+)
+
+func init() { commands = append(commands, reportCommand) }
+
+func reportCommand() *cobra.Command {
+	var names, completions []string
+	var list strings.Builder
+	for _, report := range analyze.Reports() {
+		names, completions = append(names, report.Name), append(completions, report.Name+"\t"+report.About)
+		fmt.Fprintf(&list, "\n  %-10s %s", report.Name, report.About)
+		if len(report.By) > 0 {
+			fmt.Fprintf(&list, "\n  %-10s   --by %s", "", strings.Join(report.By, ", "))
+		}
+	}
+	command := &cobra.Command{
+		Use:   "report NAME TRACE...",
+		Short: "Print one table about a run",
+		Long:  "Print one table about a run. NAME is one of:\n" + list.String(),
+		Example: `  hiptrace report kernels --by shape --top 20 trace.parquet
+  hiptrace report idle --from 2s --to 3s trace.parquet
+  hiptrace report events --kernel gemm --sort gpu_duration --top 5 trace.parquet
+  hiptrace report copies -o copies.csv trace.parquet
+  hiptrace report kernels --format kernel_stats trace.parquet  # as rocprofv3 writes it`,
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return fmt.Errorf("name a report: %s", strings.Join(names, ", "))
+			} else if !slices.Contains(names, args[0]) {
+				return fmt.Errorf("there is no report %q; choose from %s", args[0], strings.Join(names, ", "))
+			}
+			return needTraces(command, args[1:])
+		},
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveDefault
+			}
+			return completions, cobra.ShellCompDirectiveNoFileComp
+		},
+	}
+	out := addOutputFlags(command, "text", "csv", "json", "parquet", kernelStatsFormat)
+	options := addTableFlags(command)
+	by := command.Flags().StringSlice("by", nil, "split the rows by each key in `LIST`, as listed above")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		name, o := args[0], options()
+		if err := out.check(); err != nil {
+			return err
+		}
+		if o.By = *by; out.format == kernelStatsFormat && (name != "kernels" || len(o.By) > 0) {
+			return usagef("--format %s is for the kernels report, without --by", kernelStatsFormat)
+		}
+		if name == "events" && out.format == "text" && !command.Flags().Changed("top") {
+			o.Top = eventsAsText
+		}
+		trace, set, err := out.open(args[1:])
+		if err != nil {
+			return err
+		}
+		defer set.Close()
+		table, err := trace.Report(name, o)
+		if err != nil {
+			return asUsage(err)
+		}
+		if out.path == "" && isTerminal(os.Stdout) {
+			trace.Progress = nil // it would land among rows that stream
+		}
+		return out.writeTable(table)
+	}
+	return command
+}

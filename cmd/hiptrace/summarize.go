@@ -1,0 +1,121 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hiptrace/hiptrace/analyze"
+	"github.com/hiptrace/hiptrace/internal/render"
+	"github.com/hiptrace/hiptrace/internal/units"
+)
+
+const (
+	summaryKernels      = 10
+	shortSummaryKernels = 5
+)
+
+func init() { commands = append(commands, summarizeCommand) }
+
+func summarizeCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "summarize TRACE...",
+		Short: "Sum up a run on one screen, with advice",
+		Long: `Sum up a run on one screen: the program, its devices, how busy they were, the top kernels,
+and at most five findings ranked by the time at stake.
+
+A TRACE is a file, a glob or a folder, from hiptrace, rocprofv3, rocprof or the PyTorch profiler.`,
+		Example: `  hiptrace summarize trace.parquet
+  hiptrace summarize --from 30s --rank 0 traces/
+  hiptrace summarize --format json trace.parquet | jq .gpu_busy_ns`,
+		Args: needTraces,
+	}
+	out := addOutputFlags(command, "text", "json")
+	options := addTableFlags(command)
+	command.Flags().Lookup("top").Usage = fmt.Sprintf("list `N` kernels, 0 for all (default: %d as text, else all)", summaryKernels)
+	command.Flags().Lookup("sort").Usage = "sort the kernels by `COLUMN`, such as calls or p99"
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		if err := out.check(); err != nil {
+			return err
+		}
+		trace, set, err := out.open(args)
+		if err != nil {
+			return err
+		}
+		defer set.Close()
+		o := options()
+		trace.Arguments = units.Command(append(filterArguments(o.Filter), args...)...)
+
+		summary, err := trace.Summarize(o.Filter)
+		if err != nil {
+			return err
+		}
+		screen := render.Screen{Kernels: summaryKernels, Arguments: trace.Arguments}
+		if out.format == "text" && command.Flags().Changed("top") {
+			screen.Kernels, o.Top = o.Top, 0 // the text goes on to sum up the rest
+		}
+		if err := summary.Kernels.Arrange(o.Sort, o.Top); err != nil {
+			return asUsage(err)
+		}
+		return out.write(func(w io.Writer, width int) error {
+			if out.format == "json" {
+				printNotes(summary.Notes)
+				encoder := json.NewEncoder(w)
+				encoder.SetIndent("", "  ")
+				return encoder.Encode(summary)
+			}
+			screen.Width = width
+			return render.Summary(w, summary, screen)
+		})
+	}
+	return command
+}
+
+func needTraces(_ *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return errors.New("name a trace, such as trace.parquet")
+	}
+	return nil
+}
+
+// filterArguments gives the flags that would make the same filter.
+func filterArguments(f analyze.Filter) (words []string) {
+	add := func(set bool, flag string, value any) {
+		if set {
+			words = append(words, "--"+flag, fmt.Sprint(value))
+		}
+	}
+	list := func(values []int64) string {
+		return strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ",")
+	}
+	add(f.Kernel != nil, "kernel", f.Kernel)
+	add(f.Range != nil, "range", f.Range)
+	add(f.From != 0, "from", strings.ReplaceAll(f.From.String(), "µ", "u"))
+	add(f.To != 0, "to", strings.ReplaceAll(f.To.String(), "µ", "u"))
+	add(len(f.Devices) > 0, "device", list(f.Devices))
+	add(len(f.Streams) > 0, "stream", list(f.Streams))
+	add(len(f.Ranks) > 0, "rank", list(f.Ranks))
+	return words
+}
+
+// printShortSummary sums up a trace on standard error, as record does when the program has ended.
+func printShortSummary(path string) error {
+	trace, set, err := new(output).open([]string{path})
+	if err != nil {
+		return err
+	}
+	defer set.Close()
+	trace.Arguments = units.Command(path)
+	summary, err := trace.Summarize(analyze.Filter{})
+	if err != nil {
+		return err
+	}
+	return render.Summary(os.Stderr, summary, render.Screen{
+		Width: widthOf(os.Stderr), Kernels: shortSummaryKernels, Brief: true, Arguments: trace.Arguments,
+	})
+}
