@@ -2,8 +2,6 @@
 package tracefile
 
 import (
-	"fmt"
-
 	"github.com/hiptrace/hiptrace/internal/tracewriter"
 	"github.com/hiptrace/hiptrace/schemas"
 )
@@ -25,26 +23,6 @@ func Create(path string) (*Output, error) {
 		return nil, err
 	}
 	return &Output{file: file, writer: tracewriter.NewParquet(file, nil)}, nil
-}
-
-// CreateCompact is Create for a trace that will be kept: it spends more time on compression.
-func CreateCompact(path string) (*Output, error) {
-	file, err := Stage(path)
-	if err != nil {
-		return nil, err
-	}
-	writer := tracewriter.NewParquet(file, nil)
-	writer.Compact()
-	return &Output{file: file, writer: writer}, nil
-}
-
-// CreateStream starts a trace in Arrow's IPC stream format.
-func CreateStream(path string, first *schemas.Metadata) (*Output, error) {
-	file, err := Stage(path)
-	if err != nil {
-		return nil, err
-	}
-	return &Output{file: file, writer: tracewriter.NewArrowStream(file, first, nil)}, nil
 }
 
 // Append adds a copy of the event. Err and Finish report a failure to write it.
@@ -85,35 +63,3 @@ func Write(path string, metadata *schemas.Metadata, events []schemas.Event) erro
 	return out.Finish(metadata)
 }
 
-// Merge writes every row of the files to one Parquet trace, which may replace one of them. The
-// row groups of Native files are copied as they are. Nil metadata stands for MergeMetadata(files).
-func Merge(path string, files []*File, metadata *schemas.Metadata) error {
-	if metadata == nil {
-		metadata = MergeMetadata(files)
-	}
-	file, err := Stage(path)
-	if err != nil {
-		return err
-	}
-	writer := tracewriter.NewParquet(file, nil)
-	out := &Output{file: file, writer: writer}
-	defer out.Discard()
-	for _, f := range files {
-		if !f.Native {
-			for event, err := range f.Events() {
-				if err != nil {
-					return err
-				}
-				out.Append(event)
-			}
-			continue
-		}
-		groups := f.Parquet.Metadata().RowGroups
-		for i := range groups {
-			if err := writer.CopyGroup(f.Data, &groups[i]); err != nil {
-				return fmt.Errorf("copying %s: %w", f.Name, err)
-			}
-		}
-	}
-	return out.Finish(metadata)
-}

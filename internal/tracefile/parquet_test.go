@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"reflect"
 	"testing"
+
+	"github.com/hiptrace/hiptrace/internal/tracewriter"
 )
 
 func TestParquetRoundTrip(t *testing.T) {
@@ -12,12 +14,11 @@ func TestParquetRoundTrip(t *testing.T) {
 		shape := shapes[seed%len(shapes)]
 		want := randomEvents(uint64(seed), shape[0], shape[1])
 		path := filepath.Join(t.TempDir(), "trace.parquet")
-		create := Create
-		if seed%2 == 1 {
-			create = CreateCompact
-		}
-		out, err := create(path)
+		out, err := Create(path)
 		must(t, err)
+		if seed%2 == 1 {
+			out.writer.(*tracewriter.Parquet).Compact()
+		}
 		for i := range want {
 			if out.Append(&want[i]); i == 500 {
 				out.Flush()

@@ -1,0 +1,257 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/spf13/cobra"
+
+	"github.com/hiptrace/hiptrace/analyze"
+	"github.com/hiptrace/hiptrace/internal/perfetto"
+	"github.com/hiptrace/hiptrace/internal/tracefile"
+	"github.com/hiptrace/hiptrace/internal/tracewriter"
+	"github.com/hiptrace/hiptrace/internal/units"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+func init() { commands = append(commands, convertCommand) }
+
+func convertCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "convert TRACE... -o OUTPUT",
+		Short: "Import, merge or cut traces, or export a timeline for Perfetto",
+		Long: `Convert reads traces of any format that hiptrace knows, and writes them as one file:
+
+  .parquet           a hiptrace trace
+  .arrows            the same as an Arrow IPC stream
+  .json, .json.gz    a timeline for ui.perfetto.dev
+
+It reads hiptrace's own traces, rocprofv3's CSV and JSON, rocprof's CSV and the
+PyTorch profiler's JSON, gzipped or not. A TRACE may be a folder or a pattern.`,
+		Example: `  hiptrace convert trace.parquet -o trace.json.gz            # for Perfetto
+  hiptrace convert rocprof_out/ -o run.parquet               # import
+  hiptrace convert trace.*.parquet -o job.parquet            # merge
+  hiptrace convert job.parquet --rank 3 --from 2s --to 2.5s -o step.parquet`,
+	}
+	c := &conversion{output: addOutputFlags(command, "parquet", "arrows", "json"), filter: addFilterFlags(command)}
+	command.Flags().Lookup("output").Usage = "write to `FILE`, gzipped if its name ends in .gz; - is standard output"
+	command.Flags().Lookup("format").Usage = "`FORMAT` is one of parquet, arrows, json (default: by the extension of -o)"
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		c.args = args
+		if err := c.checkUsage(); err != nil {
+			return err
+		}
+		return c.run()
+	}
+	return command
+}
+
+type conversion struct {
+	*output
+	filter *analyze.Filter
+	args   []string
+
+	trace    *analyze.Trace
+	files    []*tracefile.File
+	metadata *schemas.Metadata
+	rows     int64 // written
+}
+
+func (c *conversion) checkUsage() error {
+	switch {
+	case len(c.args) == 0:
+		return usagef("name the traces to convert")
+	case c.path == "":
+		return usagef("name the output with -o: a .parquet or .arrows trace, or a .json.gz timeline for Perfetto")
+	case c.path == "-" && isTerminal(os.Stdout):
+		return usagef("a trace is not for a terminal; name a file with -o")
+	case c.format == "" && c.path != "-":
+		c.format = strings.ToLower(strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(c.path, ".gz")), "."))
+		if !slices.Contains(c.formats, c.format) {
+			return usagef("%s does not end in .parquet, .arrows, .json or .json.gz; rename it or give --format "+
+				"(for CSV, use: hiptrace report events --format csv)", c.path)
+		}
+	}
+	return c.check()
+}
+
+func (c *conversion) run() error {
+	trace, set, err := c.open(c.args)
+	if err != nil {
+		return err
+	}
+	defer set.Close()
+	c.trace, c.files, c.metadata = trace, set.Files, tracefile.MergeMetadata(set.Files)
+	err = c.write(func(w io.Writer, _ int) error {
+		if !strings.HasSuffix(c.path, ".gz") {
+			return c.encode(w)
+		}
+		zipped := gzip.NewWriter(w)
+		if err := c.encode(zipped); err != nil {
+			return err
+		}
+		return zipped.Close()
+	})
+	if err != nil {
+		return err
+	}
+	if c.rows == 0 && !c.filter.IsZero() {
+		printNotes([]string{"no event passes " + filterFlags(*c.filter)})
+	}
+	if c.path != "" {
+		next := "next: hiptrace summarize " + quotedArg(c.path)
+		if c.format == "json" {
+			next = "open it at https://ui.perfetto.dev"
+		}
+		printNotes([]string{fmt.Sprintf("wrote %s events to %s; %s", units.Count(c.rows), c.path, next)})
+	}
+	return nil
+}
+
+func (c *conversion) encode(w io.Writer) (err error) {
+	imported := slices.ContainsFunc(c.metadata.Processes, func(p schemas.Process) bool { return p.Source != schemas.SourceHiptrace })
+	switch {
+	case c.format == "json":
+		printNotes(c.metadata.Notes) // a timeline has no place for them
+		c.rows, err = perfetto.Export(w, c.events(), perfetto.Options{
+			Metadata: c.metadata, OriginNs: c.trace.StartNs(), Keep: c.trace.Matcher(*c.filter),
+			TooBig: c.warnTooBig, MaxBytes: perfetto.ViewerBytes,
+		})
+		return err
+	case c.format == "arrows":
+		return c.rewrite(tracewriter.NewArrowStream(w, c.metadata, nil))
+	case c.filter.IsZero() && !imported:
+		c.rows = c.total()
+		return tracefile.MergeTo(w, c.files, c.metadata)
+	default:
+		writer := tracewriter.NewParquet(w, nil)
+		writer.Compact()
+		return c.rewrite(writer)
+	}
+}
+
+func (c *conversion) total() (rows int64) {
+	for _, f := range c.files {
+		rows += f.Rows()
+	}
+	return rows
+}
+
+// events yields the rows of every file, and shows progress.
+func (c *conversion) events() iter.Seq2[*schemas.Event, error] {
+	return func(yield func(*schemas.Event, error) bool) {
+		done, total := int64(0), c.total()
+		for _, f := range c.files {
+			for e, err := range f.Events() {
+				if done++; c.trace.Progress != nil && (done%(1<<16) == 0 || done == total) {
+					c.trace.Progress(done, total)
+				}
+				if !yield(e, err) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (c *conversion) rewrite(to tracewriter.Writer) error {
+	matches, untimed := c.trace.Matcher(*c.filter), map[int64]int64{}
+	var last *schemas.Descriptor
+	err := tracefile.Copy(to, c.events(), func(e *schemas.Event) bool {
+		if !c.filter.IsZero() && !matches(e) {
+			return false
+		}
+		if e.Kind == schemas.KindKernel && !e.GPUDurationNs.Valid && e.Status.Value == 0 {
+			untimed[e.Process]++
+		} else if e.Descriptor != last {
+			untimed[e.Process] += 0
+		}
+		c.rows, last = c.rows+1, e.Descriptor
+		return true
+	})
+	if err != nil {
+		return err
+	}
+	if !c.filter.IsZero() {
+		c.describeCut(untimed)
+	}
+	return to.Finish(c.metadata)
+}
+
+// describeCut fits the footer to what was kept, so that shares of the wall time stay true. untimed
+// has an entry for each process with a row.
+func (c *conversion) describeCut(untimed map[int64]int64) {
+	m := c.metadata
+	m.Notes = append(m.Notes, "This is part of a trace, cut with "+filterFlags(*c.filter)+".")
+	m.Processes = slices.DeleteFunc(m.Processes, func(p schemas.Process) bool {
+		_, kept := untimed[p.Process]
+		return !kept
+	})
+	origin := c.trace.StartNs()
+	for i := range m.Processes {
+		p := &m.Processes[i]
+		p.Untimed = min(p.Untimed, untimed[p.Process])
+		if p.StartNs != 0 {
+			p.StartNs = max(p.StartNs, origin+int64(c.filter.From))
+		}
+		if c.filter.To != 0 && p.EndNs-origin > int64(c.filter.To) {
+			p.EndNs = origin + int64(c.filter.To)
+		}
+	}
+}
+
+func (c *conversion) warnTooBig(fitsBeforeNs int64) {
+	narrower := *c.filter
+	span := max(time.Duration(fitsBeforeNs-c.trace.StartNs())-narrower.From, time.Microsecond)
+	step := time.Microsecond
+	for span >= 100*step {
+		step *= 10
+	}
+	narrower.To = narrower.From + span.Truncate(step)
+	words := make([]string, len(c.args))
+	for i, arg := range c.args {
+		words[i] = quotedArg(arg)
+	}
+	printNotes([]string{fmt.Sprintf("the timeline has passed %d MB of JSON, more than a viewer is likely to open; this part would fit: "+
+		"hiptrace convert %s %s -o part.json.gz", int(perfetto.ViewerBytes/1e6), strings.Join(words, " "), filterFlags(narrower))})
+}
+
+// filterFlags spells a filter as the flags that give it.
+func filterFlags(filter analyze.Filter) string {
+	var words []string
+	add := func(given bool, flag string, value any) {
+		if given {
+			text := strings.Replace(fmt.Sprint(value), "µs", "us", 1)
+			if list, ok := value.([]int64); ok {
+				text = strings.ReplaceAll(strings.Trim(fmt.Sprint(list), "[]"), " ", ",")
+			} else if pattern, ok := value.(*regexp.Regexp); ok {
+				text = quotedArg(pattern.String())
+			}
+			words = append(words, "--"+flag, text)
+		}
+	}
+	add(filter.Kernel != nil, "kernel", filter.Kernel)
+	add(filter.Range != nil, "range", filter.Range)
+	add(len(filter.Devices) > 0, "device", filter.Devices)
+	add(len(filter.Streams) > 0, "stream", filter.Streams)
+	add(len(filter.Ranks) > 0, "rank", filter.Ranks)
+	add(filter.From != 0, "from", filter.From)
+	add(filter.To != 0, "to", filter.To)
+	return strings.Join(words, " ")
+}
+
+// quotedArg quotes text for a shell, if it needs that.
+func quotedArg(text string) string {
+	if regexp.MustCompile(`^[\w@%+=:,./-]+$`).MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
