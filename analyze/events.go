@@ -15,20 +15,22 @@ import (
 const maxSortedEvents = 100_000
 
 // eventsShown are the columns of the events report that people see.
-var eventsShown = []string{"kind", "api", "short_name", "duration_ns", "gpu_delay_ns", "gpu_duration_ns", "device", "stream", "bytes"}
+var eventsShown = []string{"kind", "duration_ns", "gpu_delay_ns", "gpu_duration_ns", "device", "stream", "bytes"}
 
-// events gives the trace's own columns, after at_ns. With neither Sort nor Top it streams them in
+// events gives the trace's own columns, after at_ns and label. With neither Sort nor Top it streams them in
 // stored order.
 func (t *Trace) events(o Options) (*Table, error) {
-	table, columns := newTable(col("at_ns", Moment)), schemas.Columns()
-	cells := []func(*schemas.Event) any{func(e *schemas.Event) any { return e.StartNs - t.start }}
+	table, columns := newTable(col("at_ns", Moment), col("label", Text)), schemas.Columns()
+	cells := []func(*schemas.Event) any{
+		func(e *schemas.Event) any { return e.StartNs - t.start },
+		func(e *schemas.Event) any { return text(cmp.Or(e.ShortName, e.Name, e.API)) },
+	}
 	var names []string
 	for _, c := range columns {
 		names = append(names, c.Name)
 		table.Columns = append(table.Columns, Column{Name: c.Name, Unit: unitOf(c), Detail: !slices.Contains(eventsShown, c.Name)})
 		cells = append(cells, func(e *schemas.Event) any { return cellOf(c, e) })
 	}
-	cells[table.Index("short_name")] = func(e *schemas.Event) any { return text(cmp.Or(e.ShortName, e.Name)) }
 	fill := func(row []any, e *schemas.Event) []any {
 		for i, cell := range cells {
 			row[i] = cell(e)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -119,6 +120,8 @@ func printNotes(notes []string) {
 }
 
 func openTrace(set *input.Set) (*analyze.Trace, error) {
+	// A scan's heap is a few large buffers, cheap to collect; by default it would grow to twice their size.
+	debug.SetGCPercent(30)
 	files := make([]analyze.File, len(set.Files))
 	for i, file := range set.Files {
 		files[i] = analyze.File{Name: file.Name, Data: file.Parquet, Size: file.Size, Metadata: file.Metadata}

@@ -14,7 +14,7 @@ const Null = math.MinInt64
 
 // Batch is a decoded row group. It is reused once the visitors return.
 type Batch struct {
-	// The columns that differ from row to row.
+	// The columns that differ from row to row, ordered by descriptor.
 	Start, Duration, GPUDelay, GPUDuration []int64
 	ID, ParentID, HIPEvent                 []int64
 	Bytes, Address, SourceAddress          []int64
@@ -23,8 +23,10 @@ type Batch struct {
 	perRow []rowColumn
 	coder  coder
 
-	order    []int32 // row numbers, by descriptor
-	ends     []int32 // where each descriptor's rows end in order
+	places   []int32 // where each stored row is now
+	counting []int32 // 0, 1, 2 and so on
+	spare    []int64
+	ends     []int32 // where each descriptor's rows end
 	selected []bool  // by descriptor
 
 	emitted [][]Item // by visitor
@@ -73,7 +75,7 @@ func (b *Batch) Events() iter.Seq[*schemas.Event] {
 				b.coder.load(d)
 				loaded = d
 			}
-			if !yield(b.loadRow(int32(i))) {
+			if !yield(b.loadRow(b.places[i])) {
 				return
 			}
 		}
@@ -129,7 +131,8 @@ func (b *Batch) decode(g *group) (err error) {
 	return b.coder.decode(g)
 }
 
-// partition orders the rows by descriptor. Rows outside the window get one past the last.
+// partition orders the rows by descriptor, so that visitors read memory in sequence. Rows outside
+// the window get one past the last descriptor.
 func (b *Batch) partition(window Window) {
 	ids, count := b.coder.ids, b.coder.count()
 	if window != Always {
@@ -139,7 +142,7 @@ func (b *Batch) partition(window Window) {
 			}
 		}
 	}
-	ends, order := resize(b.ends, count+1), resize(b.order, len(ids))
+	ends, places := resize(b.ends, count+1), resize(b.places, len(ids))
 	clear(ends)
 	for _, d := range ids {
 		ends[d]++
@@ -149,17 +152,27 @@ func (b *Batch) partition(window Window) {
 		ends[d], position = position, position+n
 	}
 	for i, d := range ids {
-		order[ends[d]] = int32(i)
+		places[i] = ends[d]
 		ends[d]++
 	}
-	b.ends, b.order, b.selected = ends, order, resize(b.selected, count)
+	for _, column := range b.perRow {
+		moved := resize(b.spare, len(ids))
+		for i, v := range (*column.values)[:len(places)] {
+			moved[places[i]] = v
+		}
+		*column.values, b.spare = moved, *column.values
+	}
+	for len(b.counting) < len(ids) {
+		b.counting = append(b.counting, int32(len(b.counting)))
+	}
+	b.ends, b.places, b.selected = ends, places, resize(b.selected, count)
 }
 
 func (b *Batch) visit(selection Selection, visitors []Visitor) {
 	rows := &Rows{Descriptor: b.event.Descriptor, Batch: b}
 	begin := int32(0)
 	for d := range b.selected {
-		rows.Index, begin = b.order[begin:b.ends[d]], b.ends[d]
+		rows.Index, begin = b.counting[begin:b.ends[d]], b.ends[d]
 		if len(rows.Index) == 0 {
 			continue
 		}
@@ -174,7 +187,7 @@ func (b *Batch) visit(selection Selection, visitors []Visitor) {
 		}
 	}
 	for v, items := range b.emitted {
-		b.sorted[v], b.emitted[v] = b.sorter.sorted(items), items[:0]
+		b.sorted[v], b.emitted[v] = b.sorter.sorted(b.sorted[v], items), items[:0]
 	}
 }
 

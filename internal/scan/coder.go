@@ -254,6 +254,15 @@ func (e *entries) of(page parquet.Page) (indexes []int32, base uint32, err error
 	if e.plain == nil {
 		e.plain = map[value]int32{}
 	}
+	if page.Type().Kind() == parquet.Boolean { // never in a dictionary, being its own index
+		data := page.Data()
+		packed, indexes := data.Boolean(), resize(e.indexes, int(page.NumValues()-page.NumNulls()))
+		for i := range indexes {
+			indexes[i] = int32(packed[i>>3] >> (i & 7) & 1)
+		}
+		e.values, e.indexes = []value{{valid: true}, {number: 1, valid: true}}, indexes
+		return indexes, 0, nil
+	}
 	e.indexes = e.indexes[:0]
 	buffer := make([]parquet.Value, 256)
 	for reader := page.Values(); err == nil; {

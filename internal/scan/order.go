@@ -30,18 +30,23 @@ var heldLimit = 1 << 20
 // sorter sorts the items of one batch, stably.
 type sorter struct{ keys, spare []uint64 }
 
-// sorted returns a sorted copy. It is a radix sort of keys that hold a time and a position.
-func (s *sorter) sorted(items []Item) []Item {
+// sorted returns a sorted copy, in out if that is about the right size. It is a radix sort of keys
+// that hold a time and a position.
+func (s *sorter) sorted(out, items []Item) []Item {
 	if len(items) == 0 {
 		return nil
 	}
+	if cap(out) < len(items) || cap(out) > 2*len(items) {
+		out = make([]Item, len(items)+len(items)/16)
+	}
+	out = out[:len(items)]
 	first, last := items[0].At, items[0].At
 	for i := range items {
 		first, last = min(first, items[i].At), max(last, items[i].At)
 	}
 	timeBits, positionBits := bits.Len64(uint64(last-first)), bits.Len(uint(len(items)))
 	if timeBits+positionBits > 64 || len(items) < 256 {
-		out := slices.Clone(items)
+		copy(out, items)
 		slices.SortStableFunc(out, func(a, b Item) int { return cmp.Compare(a.At, b.At) })
 		return out
 	}
@@ -67,7 +72,7 @@ func (s *sorter) sorted(items []Item) []Item {
 		}
 		keys, spare = spare, keys
 	}
-	out, mask := make([]Item, len(items)), uint64(1)<<positionBits-1
+	mask := uint64(1)<<positionBits - 1
 	for i, key := range keys {
 		out[i] = items[key&mask]
 	}
@@ -80,7 +85,8 @@ type merger struct {
 	runs    runHeap
 	newest  *run
 	added   int
-	held    int // items in memory, spilled runs aside
+	held    int    // items in memory, spilled runs aside
+	unused  []Item // the buffer of a finished run
 	file    *os.File
 	end     int64 // of the file's contents
 	spilled int   // unfinished runs in the file
@@ -90,19 +96,22 @@ type run struct {
 	at     int64 // of items[0]
 	items  []Item
 	number int
-	held   int
+	memory []Item // all of its buffer, unless it is spilled
 	// A spilled run has more items from offset on, to be read into chunk.
 	chunk  []Item
 	offset int64
 	left   int
 }
 
-func (m *merger) add(items []Item) {
+// add takes a sorted run, and may give a buffer in exchange.
+func (m *merger) add(items []Item) (unused []Item) {
 	if m.newest = nil; len(items) > 0 {
-		m.newest = &run{at: items[0].At, items: items, number: m.added, held: len(items)}
-		m.added, m.held = m.added+1, m.held+len(items)
+		m.newest = &run{at: items[0].At, items: items, number: m.added, memory: items}
+		m.added, m.held = m.added+1, m.held+cap(items)
 		heap.Push(&m.runs, m.newest)
 	}
+	unused, m.unused = m.unused, nil
+	return unused
 }
 
 // drain passes on every item up to the watermark.
@@ -129,10 +138,10 @@ func (m *merger) drain(watermark int64, consume func([]Item)) error {
 			continue
 		}
 		heap.Pop(&m.runs)
-		if m.held -= r.held; r.chunk != nil {
-			if m.spilled--; m.spilled == 0 {
-				m.end = 0
-			}
+		if r.chunk == nil {
+			m.held, m.unused = m.held-cap(r.memory), r.memory
+		} else if m.spilled--; m.spilled == 0 {
+			m.end = 0
 		}
 	}
 	if m.held > heldLimit && m.newest != nil && len(m.newest.items) > 0 {
@@ -157,7 +166,7 @@ func (m *merger) spill(r *run) error {
 	}
 	r.offset, r.left, r.chunk = m.end, len(r.items), make([]Item, min(len(r.items), spillChunk))
 	m.end += int64(len(r.items) * itemBytes)
-	m.held, m.spilled, r.held = m.held-r.held, m.spilled+1, 0
+	m.held, m.spilled, m.unused, r.memory = m.held-cap(r.memory), m.spilled+1, r.memory, nil
 	return m.refill(r)
 }
 

@@ -8,8 +8,12 @@ import (
 	"github.com/hiptrace/hiptrace/schemas"
 )
 
-// maxWorkers bounds memory: each worker holds a decoded row group.
-const maxWorkers = 16
+// Each worker holds a decoded row group, so their number bounds memory. A scan in time order needs
+// more for each, and its ordered part cannot keep up with many.
+const (
+	maxWorkers        = 24
+	maxOrderedWorkers = 6
+)
 
 // Visitor takes part in a scan. Each of its functions may be nil.
 type Visitor struct {
@@ -73,7 +77,11 @@ func (s *Source) Run(selection Selection, visitors ...Visitor) error {
 	}()
 
 	// Batches decode at once and are taken in order, so a ring of them bounds the work ahead.
-	ring := make([]*Batch, min(len(groups), min(runtime.GOMAXPROCS(0), maxWorkers)+1))
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
+	if slices.ContainsFunc(visitors, func(v Visitor) bool { return v.InOrder != nil || v.Batch != nil }) {
+		workers = min(workers, maxOrderedWorkers)
+	}
+	ring := make([]*Batch, min(len(groups), workers+1))
 	columns := columnsOf(selection, visitors)
 	for i := range ring {
 		ring[i] = newBatch(columns, len(visitors))
@@ -97,7 +105,7 @@ func (s *Source) Run(selection Selection, visitors ...Visitor) error {
 					return err
 				}
 			}
-			mergers[v].add(b.sorted[v])
+			b.sorted[v] = mergers[v].add(b.sorted[v])
 		}
 		if next := i + len(ring); next < len(groups) {
 			b.start(groups[next], selection, visitors)
