@@ -65,8 +65,6 @@ func (s *sheet) spans() func(class) record {
 	}
 }
 
-const noteTotalLDS = "The source gives one figure for LDS, so static_lds_bytes includes the dynamic part."
-
 func kernelRows(s *sheet) func(*process) {
 	s.text = s.column("Kernel_Name")
 	span, grid, block := s.spans(), s.axes("Grid_Size"), s.axes("Workgroup_Size")
@@ -76,14 +74,14 @@ func kernelRows(s *sheet) func(*process) {
 	return func(p *process) {
 		if p.counts[classKernel] == 0 {
 			if stream.name == "Queue_Id" {
-				p.note(noteQueues)
+				p.lacks(lackStreams)
 			}
 			if vgprs.place < 0 {
-				p.note("The source has no register counts, so occupancy is unknown.")
+				p.lacks("registers, spills and hostcall use")
 			} else {
-				p.note(noteResources)
+				p.lacks(lackSpills)
 			}
-			p.note(noteTotalLDS)
+			p.lacks(lackDynamicLDS)
 		}
 		p.add(span(classKernel), &detail{
 			name: s.cell(s.text), agent: s.agent(agent), stream: s.integer(stream), tid: s.integer(thread),
@@ -95,8 +93,6 @@ func kernelRows(s *sheet) func(*process) {
 		})
 	}
 }
-
-const noteNoArguments = "The source has no arguments or results of HIP calls, so memory use and failed calls are unknown."
 
 func apiRows(s *sheet) func(*process) {
 	s.text = s.column("Function")
@@ -113,7 +109,7 @@ func apiRows(s *sheet) func(*process) {
 			p.note("Calls of other libraries than HIP were left out.")
 			return
 		case p.counts[classCall] == 0:
-			p.note(noteNoArguments)
+			p.lacks(lackArguments)
 		}
 		p.add(r, &d)
 	}
@@ -125,7 +121,7 @@ func copyRows(s *sheet) func(*process) {
 	return func(p *process) {
 		r := span(classCopy)
 		if r.bytes = s.integer(size); !r.bytes.Valid {
-			p.note("The source does not give the size of copies, so bandwidth is unknown.")
+			p.lacks("the size of copies")
 		}
 		p.add(r, &detail{direction: directionOf(s.cell(direction)), agent: s.agent(from), otherAgent: s.agent(to), stream: s.integer(stream)})
 	}
@@ -168,10 +164,10 @@ func v1Rows(s *sheet) func(*process) {
 	return func(p *process) {
 		if p.counts[classKernel] == 0 {
 			p.info.PID = int(s.integer(pid).Value)
-			p.note("The source gives only the size of a grid and a block, so every shape is one-dimensional.")
-			p.note(noteQueues)
-			p.note(noteResources)
-			p.note(noteTotalLDS)
+			p.lacks("the axes of grids and blocks (all count as x)")
+			p.lacks(lackStreams)
+			p.lacks(lackSpills)
+			p.lacks(lackDynamicLDS)
 		}
 		// Later versions add " [clone .kd]" to a demangled name.
 		p.add(record{class: classKernel, start: s.time(begin), end: s.time(end)}, &detail{

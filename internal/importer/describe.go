@@ -126,7 +126,7 @@ func (d *describer) describeWork(made *schemas.Descriptor, r *record) {
 	if known, found := d.agents[on.Value]; on.Valid && !known.isCPU && work.direction != schemas.HostToHost {
 		if device = known.device; !found {
 			device.Device = int(on.Value)
-			d.note("The source does not describe its devices: they keep the profiler's numbers, which are not HIP's, and occupancy is unknown.")
+			d.lacks("device properties (so no occupancy, and device numbers are the profiler's)")
 		}
 		if device.PCIAddress != "" && d.info.Host != "" {
 			device.GPU = d.info.Host + "/" + device.PCIAddress
@@ -268,6 +268,8 @@ func directionOf(name string) string {
 }
 
 const (
-	noteQueues    = "The source has no streams, so the stream column numbers hardware queues."
-	noteResources = "The source rounds register counts up as the device allots them, and has no spills or hostcall use."
+	lackStreams    = "streams (stream numbers are hardware queues)"
+	lackSpills     = "spills, hostcall use and exact register counts"
+	lackDynamicLDS = "the split of LDS into static and dynamic"
+	lackArguments  = "the arguments and results of calls (so no memory use or failures)"
 )

@@ -44,9 +44,9 @@ func (p *process) join(records *extsort.Sorter[record], emit func(*schemas.Event
 	j.describer.listDevices()
 	switch {
 	case p.counts[classCall] == 0:
-		p.note("The source has no HIP calls, so host time, queue time and the causes of idle time are unknown.")
+		p.lacks("HIP calls (so no host time, queue time or causes of idle time)")
 	case j.unjoined > 0:
-		p.note(fmt.Sprintf("The source lacks the HIP call of %d of its %d GPU operations; their host and queue times are unknown.",
+		p.lacks(fmt.Sprintf("the HIP call of %d of its %d GPU operations",
 			j.unjoined, p.counts[classKernel]+p.counts[classCopy]+p.counts[classFill]))
 	}
 	return err
@@ -86,7 +86,7 @@ func (j *joiner) madeByHost(work *record) bool {
 	if !fits || (tid != call.tid && (tid.Valid || !j.oneThread)) {
 		return false
 	}
-	j.note("No GPU work has the correlation id of a HIP call, as happens when HSA calls are traced too; each was joined to the launch or copy whose id comes just before its own.")
+	j.note("No correlation id matches a HIP call's, so GPU work was joined to the launch or copy with the nearest lower id.")
 	return true
 }
 

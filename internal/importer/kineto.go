@@ -130,7 +130,7 @@ func (j *job) readKineto(doc *document) error {
 		return doc.skip()
 	})
 	p.addKinetoDevices(devices)
-	p.note("The PyTorch profiler records no registers, occupancy or results of calls, and no shapes for a graph's kernels. Its annotations became ranges; operators and Python frames were left out.")
+	p.lacks("registers, occupancy, the results of calls and the shapes of a graph's kernels")
 	return err
 }
 

@@ -90,6 +90,8 @@ type process struct {
 	names   table[string]
 	ranges  table[schemas.List]
 
+	lacking []string
+
 	counts      [classes]int64
 	first, last int64
 	// checksum is over the records' times. It does not depend on their order.
@@ -146,6 +148,13 @@ func (p *process) count() (total int64) {
 	return total
 }
 
+// lacks records something that the source does not have. All go into one note.
+func (p *process) lacks(what string) {
+	if !slices.Contains(p.lacking, what) {
+		p.lacking = append(p.lacking, what)
+	}
+}
+
 func (p *process) note(text string) {
 	if !slices.Contains(p.info.Notes, text) {
 		p.info.Notes = append(p.info.Notes, text)
@@ -165,9 +174,6 @@ func (p *process) finish(emit func(*schemas.Event)) error {
 	if p.counts[classKernel]+p.counts[classCopy]+p.counts[classFill] == 0 {
 		p.info.GPUTiming = schemas.TimingMissing
 	}
-	if p.info.Dropped > 0 {
-		p.note(fmt.Sprintf("%d records in the source have no time and were left out.", p.info.Dropped))
-	}
 
 	byCorrelation := extsort.New(func(a, b *record) int {
 		if a.correlation != b.correlation {
@@ -180,7 +186,11 @@ func (p *process) finish(emit func(*schemas.Event)) error {
 		return err
 	}
 	p.records.Close()
-	return p.join(byCorrelation, emit)
+	err := p.join(byCorrelation, emit)
+	if len(p.lacking) > 0 {
+		p.info.Notes = slices.Insert(p.info.Notes, 0, "The source lacks "+strings.Join(p.lacking, "; ")+".")
+	}
+	return err
 }
 
 // maxDepth bounds the ranges that enclose one event; those further in are not listed.

@@ -188,7 +188,7 @@ func (p *rocprofProcess) addKernel(r *rocprofRecord) {
 	d, dispatch := r.detail(), &r.Dispatch
 	if !d.stream.Valid {
 		d.stream = schemas.Some(dispatch.Queue.Handle)
-		p.note(noteQueues)
+		p.lacks(lackStreams)
 	}
 	d.nameKey, d.agent = [2]int64{keyKernel, dispatch.Kernel}, schemas.Some(dispatch.Agent.Handle)
 	d.grid, d.block, d.inWorkItems = dispatch.Grid.axes(), dispatch.Block.axes(), true
@@ -248,7 +248,7 @@ func (p *rocprofProcess) resolveNames() {
 				d.sharedBytes = schemas.Some(max(0, r.StaticLDSBytes.Value-symbol.LDS))
 				r.StaticLDSBytes = schemas.Some(symbol.LDS)
 				r.VGPRs, r.AGPRs, r.SGPRs = optional(symbol.VGPRs), optional(symbol.AGPRs), optional(symbol.SGPRs)
-				p.note(noteResources)
+				p.lacks(lackSpills)
 			}
 		default:
 			d.name = p.operation(d.nameKey[0], d.nameKey[1])

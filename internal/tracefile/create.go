@@ -62,4 +62,3 @@ func Write(path string, metadata *schemas.Metadata, events []schemas.Event) erro
 	}
 	return out.Finish(metadata)
 }
-
