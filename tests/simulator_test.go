@@ -10,6 +10,7 @@ import (
 
 // Every other test takes the device log for the truth, so this one checks it against the source.
 func TestSimulatorLogsWhatWasLaunched(t *testing.T) {
+	t.Parallel()
 	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
 		seen := hip.Command(t, "launch").With("SIMGPU_COUNT=2", "SIMGPU_KERNEL_NS=7", "SIMGPU_WORK_ITEM_PS=scaleIf=2000").Run().Dispatches()
 		if len(seen) != 6 {
@@ -30,6 +31,7 @@ func TestSimulatorLogsWhatWasLaunched(t *testing.T) {
 }
 
 func TestSimulatorMovesBytes(t *testing.T) {
+	t.Parallel()
 	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
 		expect(t, "stdout", hip.Command(t, "memory").With("SIMGPU_COUNT=2").Run().Stdout, "copies and fills match\n")
 	})

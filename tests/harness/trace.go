@@ -73,10 +73,11 @@ type Trace struct {
 }
 
 // ReadTrace reads a trace, and checks that (process, id) is a key and that the footer has each process.
-func ReadTrace(t testing.TB, path string) *Trace {
+// Naming columns reads only those and the key, which is quicker.
+func ReadTrace(t testing.TB, path string, columns ...string) *Trace {
 	t.Helper()
 	trace := &Trace{t: t}
-	if err := trace.read(path); err != nil {
+	if err := trace.read(path, columns); err != nil {
 		t.Fatalf("%s: %v", path, err)
 	}
 	seen := make(map[[2]int64]bool, len(trace.Rows))
@@ -114,7 +115,7 @@ func (trace *Trace) ProcessOf(row *Row) *schemas.Process {
 	return nil
 }
 
-func (trace *Trace) read(path string) error {
+func (trace *Trace) read(path string, columns []string) error {
 	source, err := os.Open(path)
 	if err != nil {
 		return err
@@ -135,7 +136,11 @@ func (trace *Trace) read(path string) error {
 	for _, group := range file.RowGroups() {
 		rows := make([]Row, group.NumRows())
 		for i, chunk := range group.ColumnChunks() {
-			if err := readColumn(rows, file.Schema().Columns()[i][0], chunk); err != nil {
+			column := file.Schema().Columns()[i][0]
+			if columns != nil && !slices.Contains(columns, column) && column != "process" && column != "id" {
+				continue
+			}
+			if err := readColumn(rows, column, chunk); err != nil {
 				return err
 			}
 		}

@@ -13,10 +13,10 @@
   } while (0)
 
 // For HIP, hiprtc and ROCm library calls, which all return zero on success.
-#define CHECK(call)                                                                       \
-  do {                                                                                    \
-    if (const int status = (call)) {                                                      \
-      std::fprintf(stderr, "%s:%d: %s returned %d\n", __FILE__, __LINE__, #call, status); \
-      std::exit(1);                                                                       \
-    }                                                                                     \
+#define CHECK(call)                                                                        \
+  do {                                                                                     \
+    if (const int failure = (call)) {                                                      \
+      std::fprintf(stderr, "%s:%d: %s returned %d\n", __FILE__, __LINE__, #call, failure); \
+      std::exit(1);                                                                        \
+    }                                                                                      \
   } while (0)

@@ -1,0 +1,92 @@
+package tests
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/hiptrace/hiptrace/tests/harness"
+)
+
+func TestSignalsAndLimitsAreTheProgramsOwn(t *testing.T) {
+	t.Parallel()
+	hip := harness.AnyRuntime(t)
+	for scenario, status := range map[string]int{"state": 0, "sigwait": 0, "sigprof": 0, "sigsegv": 0, "sigpipe": harness.Killed(syscall.SIGPIPE)} {
+		t.Run(scenario, func(t *testing.T) {
+			unchangedByTracing(t, func() *harness.Command { return unlogged(program(t, hip, "signals", scenario)) }).Expect(status)
+		})
+	}
+}
+
+func TestForks(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		run := program(t, hip, "lifecycle", "fork_first").Traced().Run()
+		readAll(t, run, "*.parquet", 3).MatchDevice(run.Dispatches())
+
+		run = program(t, hip, "lifecycle", "fork_while_launching").Preloading(hip.Program(t, "roctx64.so")).Recorded().Run()
+		ranges := counted(t, "ranges of children", matchDevice(run).Kind("range"), 20)
+		expect(t, "children", distinct(ranges, func(r *harness.Row) int64 { return r.Process }), 20)
+	})
+}
+
+func TestUnusualLifecycles(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		for scenario, launches := range map[string]int64{
+			"outside_main": 3, "exit_in_constructor": 1, "threads_at_exit": 1, "small_stack": 2, "chdir": 2, "overwrite_arguments": 1,
+		} {
+			t.Run(scenario, func(t *testing.T) {
+				run := withROCTx(t, hip, program(t, hip, "lifecycle", scenario)).Run()
+				expect(t, "launches", each(run.Trace().Kernels(), gridX), upTo(launches))
+				matchDevice(run)
+			})
+		}
+	})
+}
+
+func TestUnloadingTheRuntime(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		matchDevice(program(t, hip, "routes", "dlclose", hip.Library).Traced().Run())
+		matchDevice(program(t, hip, "routes", "reload", hip.Program(t, "plugin.so")).Traced().Run())
+	})
+}
+
+func TestShortLivedThreadsLeaveNothingBehind(t *testing.T) {
+	t.Parallel()
+	hip := harness.AnyRuntime(t)
+	command := program(t, hip, "lifecycle", "short_threads").Traced()
+	running := command.Start()
+	for _, stage := range []string{"first", "second"} {
+		running.Await(stage)
+		var spool int64
+		_ = filepath.Walk(command.SpoolDir, func(path string, _ fs.FileInfo, _ error) error {
+			spool += fileSize(path)
+			return nil
+		})
+		if spool > 16<<20 {
+			t.Errorf("the spool has %d bytes after the %s 2000 threads", spool, stage)
+		}
+		pass(t, command, stage)
+	}
+	run := running.Wait().Expect(0)
+	var before, after int
+	_, err := fmt.Sscanf(run.Stdout, "%d\nfirst\n%d", &before, &after)
+	must(t, err)
+	if after-before > 16<<10 {
+		t.Errorf("2000 more threads took resident memory from %d to %d kB", before, after)
+	}
+	matchDevice(run)
+}
+
+func TestAProgramThatClosesEveryDescriptor(t *testing.T) {
+	t.Parallel()
+	run := unlogged(program(t, harness.AnyRuntime(t), "lifecycle", "close_everything")).Traced().Run()
+	for _, name := range counted(t, "files of its own", files(t, run.Path("own")), 100) {
+		expect(t, "bytes in the file on descriptor "+name, fileSize(run.Path("own/"+name)), 0)
+	}
+	counted(t, "kernels", run.Trace().Kernels(), 50_001)
+}

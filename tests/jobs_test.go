@@ -1,0 +1,138 @@
+package tests
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/hiptrace/hiptrace/internal/testenv"
+	"github.com/hiptrace/hiptrace/schemas"
+	"github.com/hiptrace/hiptrace/tests/harness"
+)
+
+func TestRecordIsTransparent(t *testing.T) {
+	t.Parallel()
+	hip := harness.AnyRuntime(t)
+	command := inShell(oneLaunch(t, hip), `cat; "$@"; exit 9`).Preloading(hip.Program(t, "interposer.so")).Recorded("-o", "a run.parquet")
+	command.Stdin = "from stdin\n"
+	run := command.Try().Expect(9)
+	expect(t, "stdout", run.Stdout, "from stdin\ninterposer saw a launch\n")
+	expectText(t, "the short summary", run.Stderr, "spin_ns", "a run.parquet")
+	expect(t, "files", append(files(t, run.Dir), files(t, run.SpoolDir)...), []string{"a run.parquet"})
+	harness.ReadTrace(t, run.Path("a run.parquet")).MatchDevice(run.Dispatches())
+}
+
+func TestRecordPassesOnSignals(t *testing.T) {
+	t.Parallel()
+	running := program(t, harness.AnyRuntime(t), "deaths", "die", "wait").Recorded().Start()
+	running.Await("launched")
+	running.Signal(syscall.SIGTERM)
+	run := running.Wait()
+	if run.Status != 128+int(syscall.SIGTERM) {
+		run.Expect(harness.Killed(syscall.SIGTERM))
+	}
+	counted(t, "kernels", run.Trace().Kernels(), 100)
+	expect(t, "ending", run.Trace().Process().Ending, schemas.Ending{State: schemas.EndKilled, Signal: "SIGTERM"})
+}
+
+func TestRecordExplainsWhenNothingWasTraced(t *testing.T) {
+	t.Parallel()
+	run := harness.NewCommand(t, "true").Recorded().Run()
+	expectText(t, "stderr", run.Stderr, "HIP")
+	expect(t, "files", files(t, run.Dir), nil)
+	missing := harness.NewCommand(t, "no-such-program").Recorded().Try()
+	expect(t, "failed", missing.Status != 0, true)
+	expectText(t, "stderr", missing.Stderr, "no-such-program")
+}
+
+func TestRecordMergesTheLivingAndTheDead(t *testing.T) {
+	t.Parallel()
+	hip := harness.AnyRuntime(t)
+	run := inShell(program(t, hip, "deaths", "die"), `"$@" return & (cd /; "$@" abort); "$@" _exit; wait`).Recorded().Run()
+	trace := run.Trace()
+	counted(t, "processes", trace.Footer.Processes, 3)
+	counted(t, "kernels", trace.Kernels(), 300)
+	expect(t, "files", append(files(t, run.Dir), files(t, run.SpoolDir)...), []string{"trace.parquet"})
+}
+
+func TestPythonMultiprocessing(t *testing.T) {
+	t.Parallel()
+	hip := harness.AnyRuntime(t)
+	t.Run("fork, recorded", func(t *testing.T) {
+		run := python(t, hip, "fork").Recorded().Run()
+		trace := run.Trace()
+		counted(t, "processes", trace.Footer.Processes, 4)
+		expect(t, "physical devices", distinct(trace.Kernels(), func(r *harness.Row) string { return r.GPU }), 1)
+		// A forked worker leaves by _exit, perhaps before its last times have been delivered.
+		trace.MatchLaunches(run.Dispatches())
+	})
+	t.Run("spawn, preloaded", func(t *testing.T) {
+		run := python(t, hip, "spawn").Traced().Run()
+		all := readAll(t, run, "*.parquet", 4)
+		for _, inputs := range []string{".", "trace*.parquet"} {
+			expect(t, "kernels in "+inputs, summarize(t, run.Dir, inputs).calls(), 20)
+		}
+		expectText(t, "the note on siblings", summarize(t, run.Dir, "trace.parquet").stderr, "trace.")
+		counted(t, "files put aside", slices.DeleteFunc(files(t, run.Dir), func(name string) bool { return !strings.Contains(name, ".old-") }), 0)
+		all.MatchDevice(run.Dispatches())
+	})
+}
+
+func underMPI(t *testing.T, command *harness.Command) *harness.Command {
+	t.Helper()
+	return command.Under(testenv.Tool(t, "mpirun"), "--allow-run-as-root", "--oversubscribe", "--mca", "plm", "isolated",
+		"--mca", "oob_tcp_if_include", "lo", "-np", "2")
+}
+
+func rank(row *harness.Row) int64 { return row.Rank }
+
+func TestOpenMPI(t *testing.T) {
+	t.Parallel()
+	hip := harness.AnyRuntime(t)
+	t.Run("each rank calls its own GPU device 0", func(t *testing.T) {
+		command := inShell(oneLaunch(t, hip), `HIP_VISIBLE_DEVICES=$OMPI_COMM_WORLD_RANK exec "$@"`).With("SIMGPU_COUNT=2")
+		kernels := counted(t, "kernels", underMPI(t, command).Recorded().Run().Trace().Kernels(), 2)
+		expect(t, "ranks", slices.Sorted(slices.Values(each(kernels, rank))), []int64{0, 1})
+		expect(t, "devices", []int64{kernels[0].Device, kernels[1].Device}, []int64{0, 0})
+		expect(t, "physical devices", distinct(kernels, func(r *harness.Row) string { return r.GPU }), 2)
+	})
+	t.Run("placeholders", func(t *testing.T) {
+		run := underMPI(t, oneLaunch(t, hip)).With("HIPTRACE_OUTPUT=%r on %h as %p.parquet").Traced().Run()
+		host, err := os.Hostname()
+		must(t, err)
+		var want []string
+		for _, row := range readAll(t, run, "*.parquet", 2).Kernels() {
+			want = append(want, fmt.Sprintf("%d on %s as %d.parquet", row.Rank, host, row.PID))
+		}
+		expect(t, "files", files(t, run.Dir), want)
+	})
+	t.Run("one record per rank", func(t *testing.T) {
+		run := underMPI(t, oneLaunch(t, hip).Recorded()).Run()
+		all := readAll(t, run, "*.parquet", 2)
+		expect(t, "ranks", distinct(all.Kernels(), rank), 2)
+		expectText(t, "files", strings.ReplaceAll(fmt.Sprint(files(t, run.Dir)), "trace.old", ""), "trace.parquet")
+		expect(t, "a rank was put aside as old", strings.Contains(fmt.Sprint(files(t, run.Dir)), ".old-"), false)
+		all.MatchDevice(run.Dispatches())
+	})
+}
+
+func TestRanksOfOtherLaunchers(t *testing.T) {
+	t.Parallel()
+	hip := harness.AnyRuntime(t)
+	for _, variables := range []string{"RANK=5 SLURM_PROCID=1", "PMI_RANK=5", "SLURM_PROCID=5", "FLUX_TASK_RANK=5", "PALS_RANKID=5"} {
+		expect(t, variables, each(oneLaunch(t, hip).With(strings.Fields(variables)...).Traced().Run().Trace().Kernels(), rank), []int64{5})
+	}
+}
+
+func TestEqualPIDsOnTwoHosts(t *testing.T) {
+	t.Parallel()
+	script := `for host in a b b; do unshare --uts --pid --fork sh -c 'hostname $0; exec "$@"' $host "$@" & done; wait`
+	run := inNamespaces(t, inShell(oneLaunch(t, harness.AnyRuntime(t)), script)).Traced().Run()
+	kernels := counted(t, "kernels", readAll(t, run, "*.parquet", 3).Kernels(), 3)
+	expect(t, "pids", distinct(kernels, func(r *harness.Row) int64 { return r.PID }), 1)
+	expect(t, "processes", distinct(kernels, func(r *harness.Row) int64 { return r.Process }), 3)
+	expect(t, "physical devices", distinct(kernels, func(r *harness.Row) string { return r.GPU }), 2)
+}

@@ -1,0 +1,191 @@
+package tests
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hiptrace/hiptrace/schemas"
+	"github.com/hiptrace/hiptrace/tests/harness"
+)
+
+func TestEveryLaunchEntryPoint(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		run := program(t, hip, "launches", "entry_points").Traced().Run()
+		kernels := run.Trace().Kind("kernel")
+		expectLines(t, "functions", each(kernels, api), lines(run.Stdout))
+		counted(t, "timed kernels", kernels.Where(timed), len(lines(run.Stdout)))
+		first, partial := kernels[0], kernels[6]
+		expect(t, "symbol", first.Symbol, "_ZN6shapes6taggedIiLi1EEEvT_")
+		expect(t, "name", first.Name, "void shapes::tagged<int, 1>(int)")
+		expectText(t, "short name", first.ShortName, "tagged")
+		expect(t, "grid of 100 x 8 x 2 work-items", partial.Grid, [3]int64{2, 2, 1})
+		expect(t, "its last block", partial.LastBlock[0], 36)
+		expect(t, "a whole last block", first.LastBlock, [3]int64{null, null, null})
+
+		matchDevice(run)
+		for i, dispatch := range run.Dispatches() {
+			expect(t, kernels[i].API+" LDS", kernels[i].StaticLDSBytes+kernels[i].SharedBytes, dispatch.LDSBytes)
+		}
+	})
+}
+
+func TestMultiDeviceLaunches(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		matchDevice(program(t, hip, "launches", "multi_device").With("SIMGPU_COUNT=2").Traced().Run())
+	})
+}
+
+func TestEightThreadsOnTwoDevices(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		command := program(t, hip, "launches", "threads").Traced()
+		if !harness.OnHardware() {
+			command.With("SIMGPU_COUNT=2", "SIMGPU_KERNEL_NS=250")
+		}
+		run := command.Run()
+		trace := run.Trace()
+		kernels := counted(t, "timed kernels", trace.Kernels().Where(timed), 8*1200)
+		expect(t, "threads", distinct(kernels, func(r *harness.Row) int64 { return r.TID }), 8)
+		expect(t, "streams", distinct(kernels, func(r *harness.Row) int64 { return r.Stream }), 8)
+		expect(t, "lost and untimed", [2]int64{trace.Process().Dropped, trace.Process().Untimed}, [2]int64{})
+		matchDevice(run)
+		expect(t, "physical devices", distinct(kernels, func(r *harness.Row) string { return r.GPU }), 2)
+	})
+}
+
+func TestMatchingByNameAndOrder(t *testing.T) {
+	t.Parallel()
+	hip := harness.HIP6(t)
+	t.Run("plain", func(t *testing.T) {
+		trace := matchDevice(hip.Command(t, "launch").With("HIPTRACE_CORRELATE=0", "SIMGPU_COUNT=2").Traced().Run())
+		expect(t, "timing", trace.Process().GPUTiming, schemas.TimingByName)
+	})
+	t.Run("ambiguous stays null", func(t *testing.T) {
+		run := program(t, hip, "launches", "threads").With("HIPTRACE_CORRELATE=0").Traced().Run()
+		trace, dispatches := run.Trace(), run.Dispatches()
+		trace.MatchLaunches(dispatches)
+		truth := map[string]int64{}
+		for _, d := range dispatches {
+			truth[fmt.Sprint(d.Kernel, d.Grid)] = d.StartNs
+		}
+		kernels := trace.Kernels()
+		for _, row := range kernels.Where(timed) {
+			if start, _ := trace.DeviceInterval(row); start != truth[fmt.Sprint(row.Symbol, row.WorkItems())] {
+				t.Fatalf("%+v has another kernel's time", *row)
+			}
+		}
+		expect(t, "untimed", int(trace.Process().Untimed), len(kernels)-len(kernels.Where(timed)))
+	})
+}
+
+func TestHostCallsOnly(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		run := program(t, hip, "launches", "entry_points").With("HIPTRACE_GPU_TIMING=0").Traced().Run()
+		trace := run.Trace()
+		counted(t, "rows with GPU time", trace.Where(timed), 0)
+		expect(t, "timing", trace.Process().GPUTiming, schemas.TimingOff)
+		trace.MatchLaunches(run.Dispatches())
+	})
+}
+
+func TestNamesAfterHandlesAreReused(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		run := program(t, hip, "launches", "reused_handles").Traced().Run()
+		for i, row := range counted(t, "kernels", run.Trace().Kernels(), 30) {
+			expect(t, "name", row.Name, []string{"first", "second"}[i%2])
+		}
+		matchDevice(run)
+	})
+}
+
+func TestFailedCallsLookTheSameAndAreRows(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		run := unchangedByTracing(t, func() *harness.Command { return program(t, hip, "launches", "failures") }).Expect(3)
+		trace := run.Trace()
+		failed := counted(t, "failed launches", trace.Kind("kernel").Where(func(r *harness.Row) bool { return r.Status != 0 }), 2)
+		expect(t, "their grids", each(failed, gridX), []int64{2, 4})
+		expectText(t, "stdout", run.Stdout, fmt.Sprintf("5000, params, 0, nullptr): %d,", failed[0].Status))
+		counted(t, "failed launches with GPU time", failed.Where(timed), 0)
+		expect(t, "ending", trace.Process().Ending.State, schemas.EndExited)
+		matchDevice(run)
+	})
+}
+
+func TestDevicesAreAsTheRuntimeDescribesThem(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		command, architectures := program(t, hip, "launches", "devices").Traced(), []string{"gfx90a", "gfx1100"}
+		if hip.Old() {
+			architectures[1] = "gfx1030"
+		}
+		if !harness.OnHardware() {
+			command.With("SIMGPU_COUNT=2", "SIMGPU_ISA="+strings.Join(architectures, ","))
+		}
+		run := command.Run()
+		process := run.Trace().Process()
+		var described, got []string
+		for _, d := range process.Devices {
+			got = append(got, d.Arch)
+			if d.ASICRevision == nil {
+				t.Fatalf("%+v has no ASIC revision", d)
+			}
+			described = append(described, fmt.Sprintf("%s|%s|%d|%d|%d|%d|%d|%d|%s|%d", d.Name, d.Target, d.ComputeUnits,
+				d.Wavefront, d.ClockKHz, d.MemoryClockKHz, d.BusWidthBits, d.MemoryBytes, d.PCIAddress, *d.ASICRevision))
+		}
+		expectLines(t, "devices", described, lines(run.Stdout))
+		harness.NeedSimulator(t)
+		expect(t, "architectures", got, architectures)
+		expectText(t, "runtime version", "v"+process.RuntimeVersion, "v"+strings.TrimPrefix(hip.Name, "hip")+".")
+	})
+}
+
+func TestEntryPointsOfHIP7(t *testing.T) {
+	t.Parallel()
+	hip := harness.HIP5(t)
+	for version, timing := range map[string]string{"70200000": schemas.TimingCorrelated, "90000000": schemas.TimingByName} {
+		t.Run(version, func(t *testing.T) {
+			runtime := filepath.Join(t.TempDir(), "libamdhip64.so.7")
+			must(t, os.Symlink(hip.Program(t, "hip7.so"), runtime))
+			trace := matchDevice(hip.Command(t, "hip7_client", runtime).With("HIP7_VERSION=" + version).Traced().Run())
+			expect(t, "timing", trace.Process().GPUTiming, timing)
+			expectLines(t, "launches", each(trace.Kernels(), func(r *harness.Row) string {
+				return strings.ReplaceAll(fmt.Sprint(r.API, r.Cluster, r.SharedBytes, r.VGPRs), fmt.Sprint(null), "-")
+			}), []string{"hipDrvLaunchKernelEx[2 3 1] 256 -", "hipLaunchKernelExC[2 3 1] 512 -", "hipDrvLaunchKernelEx[- - -] 0 -"})
+			expect(t, "loads", each(trace.Kind("module_load"), api), []string{"hipLibraryLoadData"})
+			expect(t, "unloads", each(trace.Kind("module_unload"), api), []string{"hipLibraryUnload"})
+			expect(t, "architecture", counted(t, "devices", trace.Process().Devices, 1)[0].Arch, "gfx950")
+		})
+	}
+}
+
+func TestAnotherProfilerGetsItsRecords(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		probe, library := hip.Program(t, "activity_probe.so"), harness.Library(t)
+		for _, order := range [][]string{{probe, library}, {library, probe}} {
+			run := hip.Command(t, "launch").Preloading(order...).Run()
+			expectText(t, "stderr", run.Stderr, fmt.Sprintf("%d of them dispatches", len(run.Dispatches())))
+			trace := run.Trace()
+			if trace.Process().GPUTiming != schemas.TimingMissing {
+				matchDevice(run)
+				continue
+			}
+			trace.MatchLaunches(run.Dispatches())
+			expectText(t, "stderr", run.Stderr, "GPU time")
+		}
+	})
+	t.Run("for part of the run", func(t *testing.T) {
+		hip := harness.HIP6(t)
+		run := program(t, hip, "late_profiler", hip.Library).Traced().Run()
+		expect(t, "its records", run.Stdout, "10\n")
+		matchDevice(run)
+	})
+}

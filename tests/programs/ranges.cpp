@@ -1,0 +1,72 @@
+// ROCTx ranges, and stretches of work for the tests of choosing what to record. Grids number the launches.
+#include <dlfcn.h>
+
+#include <thread>
+
+#include "launcher.h"
+#include "roctx.h"
+#include "scenario.h"
+
+static void nested() {
+  const Launcher launcher;
+  std::printf("pop %d\n", roctxRangePop());
+  launcher.launch(1);
+  char text[] = "outer";
+  std::printf("push %d\n", roctxRangePushA(text));
+  text[0] = '?';
+  launcher.launch(2);
+  std::printf("push %d\n", roctxRangePushA("inner \xff"));
+  launcher.launch(3);
+  roctxMarkA("here");
+  std::thread([&] { launcher.launch(4); }).join();
+  std::printf("pop %d\n", roctxRangePop());
+  launcher.launch(5);
+  std::printf("pop %d\n", roctxRangePop());
+  launcher.launch(6);
+  const uint64_t id = roctxRangeStartA("across threads");
+  std::printf("start %lu\n", id);
+  std::thread([&] {
+    usleep(2000);
+    roctxRangeStop(id);
+  }).join();
+  CHECK(hipDeviceSynchronize());
+}
+
+// Both libraries number their ranges from 1.
+static void both_libraries() {
+  void *libraries[2];
+  uint64_t ids[2];
+  for (int i : {0, 1}) {
+    EXPECT(libraries[i] = dlopen(arguments[i], RTLD_NOW | RTLD_LOCAL));
+    reinterpret_cast<decltype(&roctxMarkA)>(dlsym(libraries[i], "roctxMarkA"))("hello");
+    ids[i] =
+        reinterpret_cast<decltype(&roctxRangeStartA)>(dlsym(libraries[i], "roctxRangeStartA"))(i ? "long" : "short");
+  }
+  for (int i : {0, 1}) {
+    Launcher().launch();
+    CHECK(hipDeviceSynchronize());
+    reinterpret_cast<decltype(&roctxRangeStop)>(dlsym(libraries[i], "roctxRangeStop"))(ids[i]);
+  }
+}
+
+static void phases(const std::function<void(int)> &after) {
+  const Launcher launcher;
+  for (int phase = 1; phase <= 3; ++phase) {
+    launcher.launch(phase);
+    CHECK(hipDeviceSynchronize());
+    if (phase < 3) after(phase);
+  }
+}
+
+int main(int argc, char **argv) {
+  return run_scenario(
+      argc, argv,
+      {
+          {"nested", nested},
+          {"both_libraries", both_libraries},
+          {"resume_then_pause",
+           [] { phases([](int phase) { CHECK(phase == 1 ? roctxProfilerResume(0) : roctxProfilerPause(0)); }); }},
+          {"checkpoints", [] { phases([](int phase) { checkpoint(phase == 1 ? "first" : "second"); }); }},
+          {"seconds_apart", [] { phases([](int) { sleep(2); }); }},
+      });
+}

@@ -1,0 +1,95 @@
+package tests
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/hiptrace/hiptrace/internal/testenv"
+	"github.com/hiptrace/hiptrace/tests/harness"
+)
+
+// On hip6 the runtime is a private one, found by RPATH while another is installed.
+func TestEveryRouteToHIP(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		plugin := hip.Program(t, "plugin.so")
+		routes := map[string]string{"plugin": plugin, "lookups": plugin, "dlsym": hip.Library, "dlvsym": hip.Library}
+		if !hip.Old() {
+			routes["proc_address"] = hip.Library
+		}
+		for route, library := range routes {
+			t.Run(route, func(t *testing.T) {
+				run := unchangedByTracing(t, func() *harness.Command { return program(t, hip, "routes", route, library) }).Expect(0)
+				expect(t, "runtimes loaded", strings.Count(run.Stdout, "loaded "), 1)
+				counted(t, "timed kernels", run.Trace().Kernels().Where(timed), 1)
+				expectText(t, "runtime", matchDevice(run).Process().RuntimePath, filepath.Base(filepath.Dir(hip.Library))+"/libamdhip64.so")
+			})
+		}
+	})
+}
+
+func TestBesideOtherPreloadedLibraries(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		const jemalloc = "/usr/lib/x86_64-linux-gnu/libjemalloc.so.2"
+		if _, err := os.Stat(jemalloc); err != nil {
+			testenv.Missing(t, "jemalloc is missing: run scripts/setup.sh test")
+		}
+		ours := harness.Library(t)
+		for other, stdout := range map[string]string{jemalloc: "", hip.Program(t, "interposer.so"): "interposer saw a launch\n"} {
+			for _, order := range [][]string{{ours, other}, {other, ours}} {
+				run := oneLaunch(t, hip).Preloading(order...).Run()
+				expect(t, fmt.Sprint("stdout with ", order), run.Stdout, stdout)
+				matchDevice(run)
+			}
+		}
+	})
+}
+
+func python(t *testing.T, hip harness.Runtime, args ...string) *harness.Command {
+	t.Helper()
+	args = append([]string{harness.Source("ctypes_client.py"), hip.Library}, args...)
+	return withKernels(t, hip, harness.NewCommand(t, testenv.Tool(t, "python3"), args...))
+}
+
+func TestCtypesClient(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		run := python(t, hip).With("HIPTRACE_ARGS=1").Traced().Run()
+		expect(t, "arguments", counted(t, "kernels", run.Trace().Kernels(), 5)[4].Args, []string{"0x1000", "0x2000", "1056964608", "-1"})
+		expect(t, "arguments", matchDevice(run).Kernels()[0].Args, kernargs(run.Dispatches()[0], "ppii"))
+	})
+}
+
+func TestRocRANDAndRocSPARSE(t *testing.T) {
+	t.Parallel()
+	run := harness.HIP5(t).Command(t, "libraries").With("HIPTRACE_ARGS=1").Traced().Run()
+	dispatches := run.Dispatches()
+	for i, row := range matchDevice(run).Kernels() {
+		expect(t, row.ShortName+" has resources and arguments", row.VGPRs != null && row.Args != nil, true)
+		for _, value := range row.Args {
+			if pointer, err := strconv.ParseUint(value, 0, 64); err == nil && !bytes.Contains(dispatches[i].Kernarg, binary.LittleEndian.AppendUint32(nil, uint32(pointer))) {
+				t.Errorf("%s: the device did not get %s in %x", row.ShortName, value, dispatches[i].Kernarg)
+			}
+		}
+	}
+}
+
+func TestTriton(t *testing.T) {
+	t.Parallel()
+	run := harness.NewCommand(t, testenv.Triton(t), harness.Source("triton_kernels.py")).
+		With("SIMGPU_ISA=gfx942", "HIPTRACE_ARGS=1", "TRITON_LIBHIP_PATH="+harness.HIP6(t).Library,
+			"TRITON_CACHE_DIR="+filepath.Join(testenv.Root(), "build", "tests", "triton")).Traced().Run()
+	kernels, dispatches := counted(t, "kernels", matchDevice(run).Kernels(), 2), run.Dispatches()
+	expect(t, "names", []string{kernels[0].Name, kernels[1].Name}, []string{"vector_add", "tile_matmul"})
+	// Triton adds two pointers to scratch memory.
+	expect(t, "vector_add", kernels[0].Args, kernargs(dispatches[0], "pppipp"))
+	expect(t, "tile_matmul", kernels[1].Args, kernargs(dispatches[1], "ppppp"))
+	expect(t, "LDS", kernels[1].StaticLDSBytes+kernels[1].SharedBytes, dispatches[1].LDSBytes)
+}
