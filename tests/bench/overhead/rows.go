@@ -64,6 +64,11 @@ func (b *bench) startup() {
 	wall := func(s sample) float64 { return s.wallNs / 1e6 }
 	b.showLimit("Start-up and exit added to a HIP program", runs[1].of(wall).minus(runs[0].of(wall)), "ms", 20)
 	b.showLimit("  to a program that never uses HIP", runs[3].of(wall).minus(runs[2].of(wall)), "ms", 3)
+
+	// These libraries register thousands of kernels, and the program runs three.
+	large := config{args: []string{made("tests/hip5/libraries")}, preload: []string{b.simulator}}
+	runs = interleave(*repeats, large, large.preloading(b.library))
+	b.show("  to one that uses rocSPARSE and rocRAND, on HIP 5.2", runs[1].of(wall).minus(runs[0].of(wall)), "ms")
 }
 
 func (b *bench) long() { b.longRun(*launches) }

@@ -158,7 +158,7 @@ func (c config) measure() (s sample, err error) {
 	if err != nil {
 		return s, fmt.Errorf("%q: %w\n%s", args, err, &stderr)
 	}
-	if stdout.Len() > 0 {
+	if strings.HasPrefix(stdout.String(), "{") {
 		if err := json.Unmarshal(stdout.Bytes(), &s); err != nil {
 			return s, fmt.Errorf("the output of %q: %w", args, err)
 		}
