@@ -88,8 +88,8 @@ set_up() {
       ;;
     lint)
       set_up build
-      from_apt git clang-format shellcheck
-      from_conda_forge lint golangci-lint ruff mypy
+      from_apt git clang-format shellcheck mypy
+      from_conda_forge lint golangci-lint ruff
       ;;
     rocm6) from_conda_forge rocm6 hip-runtime-amd=6.3.3 ;;
     data) from_conda_forge data python=3.12 duckdb-cli python-duckdb pandas pyarrow ;;
