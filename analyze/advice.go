@@ -34,6 +34,10 @@ const (
 	// So many tiny kernels make a graph worth its trouble.
 	manyLaunches = 200
 
+	// Some communication and some idleness are normal. These shares of the GPUs' time are not.
+	exposedShare = 0.2
+	starvedShare = 0.3
+
 	failedCallsRule = "failed_calls"
 )
 
@@ -42,11 +46,12 @@ var rules = []func(*survey) *Finding{
 	(*survey).launchBound, (*survey).blockingCopies, (*survey).needlessSyncs, (*survey).allocationInLoop,
 	(*survey).repeatedCompiles, (*survey).repeatedLoads, (*survey).smallGrids, (*survey).partialWavefronts,
 	(*survey).spills, (*survey).lowOccupancy, (*survey).hostcalls, (*survey).failedCalls, (*survey).rankImbalance,
+	(*survey).exposedCollectives, (*survey).starvedGPU,
 }
 
 func (s *survey) advise(f Filter) []Finding {
 	// These filters hide work, and what is left would show gaps where the device was busy.
-	if f.Kernel != nil || f.Range != nil || len(f.Streams) > 0 {
+	if s.partial = f.Kernel != nil || f.Range != nil || len(f.Streams) > 0; s.partial {
 		s.timeline.patterns = patterns{}
 	}
 	_, span, _, timed := s.timeline.totals()
@@ -215,5 +220,37 @@ func (s *survey) rankImbalance() *Finding {
 		Rule: "rank_imbalance", Title: fmt.Sprintf("Rank %d is a straggler", slowest.rank.Value), Command: "ranks", AtStakeNs: waited,
 		Evidence: fmt.Sprintf("It computes for %s, and the median rank for %s.", units.Duration(slowest.compute), units.Duration(median)),
 		Remedy:   "Compare its kernels with the others' (report kernels --by rank): more calls mean uneven work, slower calls a slow or shared GPU.",
+	}
+}
+
+func (s *survey) exposedCollectives() *Finding {
+	var collective, exposed, compute int64
+	for _, r := range s.timeline.rankLoads() {
+		collective, exposed, compute = collective+r.collective, exposed+r.exposed, compute+r.compute
+	}
+	// A run that computes nothing is a test of the network.
+	if _, span, _, _ := s.timeline.totals(); compute == 0 || s.partial || float64(exposed) < exposedShare*float64(span) {
+		return nil
+	}
+	return &Finding{
+		Rule: "exposed_rccl", Title: "Communication is not hidden behind compute", Command: "ranks", AtStakeNs: exposed,
+		Evidence: fmt.Sprintf("RCCL kernels ran for %s, %.0f%% of it with no other kernel beside them; all others took %s.",
+			units.Duration(collective), 100*float64(exposed)/float64(collective), units.Duration(compute)),
+		Remedy: "That time includes waiting for the slowest rank, so compare all ranks first. Then do more work per collective, or overlap it with compute.",
+	}
+}
+
+func (s *survey) starvedGPU() *Finding {
+	// The longest gap is usually the program starting up.
+	gaps := s.timeline.lateGaps
+	recurring := gaps.total - gaps.longest
+	if _, span, _, _ := s.timeline.totals(); gaps.gaps < often || float64(recurring) < starvedShare*float64(span-gaps.longest) {
+		return nil
+	}
+	return &Finding{
+		Rule: "starved_gpu", Title: "The GPU keeps running out of work", Command: "idle", AtStakeNs: recurring,
+		Evidence: fmt.Sprintf("%s of over %d us, %s on average, have no HIP call on record to explain them (the longest, %s at %s, is not counted).",
+			units.Of(gaps.gaps-1, "gap"), launchGap/1000, units.Duration(recurring/(gaps.gaps-1)), units.Duration(gaps.longest), units.Duration(gaps.longestAt-s.trace.start)),
+		Remedy: "Profile the host there (data loading, Python, MPI), and prepare the next work while the GPU runs. If it is warm-up, skip it with --from.",
 	}
 }

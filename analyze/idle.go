@@ -71,7 +71,8 @@ type olderCalls struct {
 type patterns struct {
 	// Short gaps before tiny kernels, launched one by one or by calls that the trace lacks.
 	launchGaps, blindGaps sum
-	tinyKernels           int64
+	// Longer gaps in which the host was in no HIP call, or in none that the trace has.
+	lateGaps idleTime
 	// Gaps in which the host waited for a few kernels and copied nothing back.
 	syncGaps sum
 	// Idle time that the host spent in each kind of call.
@@ -127,6 +128,7 @@ func (l *timeline) explainGap(g *gpuState, t *threadState, next *scan.Item) {
 	tiny := next.Tag == workKernel && next.A-next.At < tinyKernel && end-begin < launchGap
 	if next.B == scan.Null {
 		g.idle[causeUnknown].add(end-begin, begin)
+		l.noteLate(end-begin, begin)
 		if tiny {
 			l.blindGaps.merge(sum{1, 1, end - begin})
 		}
@@ -140,10 +142,16 @@ func (l *timeline) explainGap(g *gpuState, t *threadState, next *scan.Item) {
 		}
 	} else {
 		g.idle[causeHostLate].add(issued-begin, begin)
+		l.noteLate(issued-begin, begin)
 	}
 	if tiny {
 		l.launchGaps.merge(sum{1, 1, end - begin})
-		l.tinyKernels += next.A - next.At
+	}
+}
+
+func (p *patterns) noteLate(ns, at int64) {
+	if ns >= launchGap {
+		p.lateGaps.add(ns, at)
 	}
 }
 
@@ -167,6 +175,7 @@ func (l *timeline) blameCalls(g *gpuState, t *threadState, issued int64, next *s
 		late -= ns
 	}
 	byCause[causeHostLate] = late
+	l.noteLate(late, begin)
 	for cause, ns := range byCause {
 		g.idle[cause].add(ns, begin)
 	}

@@ -194,10 +194,15 @@ func telling(names []string, i int) string {
 			same = max(same, n)
 		}
 	}
-	from := max(strings.LastIndexAny(name[:same], " <>(),:")+1, same-before)
+	stops := "<>(),"
+	from := strings.LastIndexAny(name[:same], stops+" :") + 1
+	if same-from > before { // one long word, such as the name of a Tensile kernel
+		stops += "_"
+		from = max(strings.LastIndexByte(name[:same], '_')+1, same-before)
+	}
 	part := name[from:min(len(name), from+length)]
 	if rest := same - from + 1; rest < len(part) {
-		if end := strings.IndexAny(part[rest:], "<>(),"); end >= 0 {
+		if end := strings.IndexAny(part[rest:], stops); end >= 0 {
 			part = part[:rest+end]
 		}
 	}

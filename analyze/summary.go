@@ -47,6 +47,8 @@ type survey struct {
 
 	names kernelNames
 	wall  int64
+	// partial is set where the filter hides some of a device's work.
+	partial bool
 }
 
 type extent struct{ rows, first, last int64 }

@@ -131,14 +131,14 @@ func (p page) head() {
 		p.line("GPU idle", p.idle())
 	}
 	if n := total(s.Copies, "calls"); n > 0 {
-		text := units.Count(n) + " with fills"
+		text := units.Count(n) + " copies and fills"
 		if bytes := total(s.Copies, "total_bytes"); bytes > 0 {
 			text += ", " + units.Bytes(bytes)
 		}
 		if ns := total(s.Copies, "gpu_ns"); ns > 0 {
 			text += ", " + units.Duration(ns) + " on the GPU"
 		}
-		p.line("Copies", text)
+		p.line("Transfers", text)
 	}
 	var calls []string
 	for _, row := range s.API.Rows[:min(2, len(s.API.Rows))] {
@@ -147,8 +147,19 @@ func (p page) head() {
 	if len(calls) > 0 {
 		p.line("Host", fmt.Sprintf("%s in HIP: %s", units.Duration(total(s.API, "total_ns")), strings.Join(calls, ", ")))
 	}
+	// What a foreign format lacks takes many sentences, which share a paragraph.
+	var lacks []string
 	for _, note := range s.Notes {
-		p.wrap(fmt.Sprintf("%-*s", labelWidth, "Note"), note)
+		if slices.ContainsFunc(s.Processes, func(p *schemas.Process) bool {
+			return p.Source != schemas.SourceHiptrace && slices.Contains(p.Notes, note)
+		}) {
+			lacks = append(lacks, note)
+		} else {
+			p.wrap(fmt.Sprintf("%-*s", labelWidth, "Note"), note)
+		}
+	}
+	if len(lacks) > 0 {
+		p.wrap(fmt.Sprintf("%-*s", labelWidth, "Note"), strings.Join(lacks, " "))
 	}
 }
 

@@ -1,0 +1,192 @@
+// A program for each rule of hiptrace's advice, and its fixed twin: advice RULE broken|fixed [MODULE].
+// On the simulator a kernel named spin_ns lasts as long as its first argument says.
+// link: -lhiprtc
+#include <hip/hip_runtime.h>
+#include <hip/hiprtc.h>
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "check.h"
+
+constexpr uint64_t us = 1000, ms = 1000 * us;
+constexpr int blocks = 4096, block = 256;
+
+__global__ void spin_ns(uint64_t) {}
+__global__ void nccl_spin_ns(uint64_t) {}
+__global__ void printing_spin_ns(uint64_t ns) {
+  if (ns == 0) printf("no time\n");
+}
+
+// A block of 1024 leaves each work-item too few registers for these values; one of 256 has enough.
+template <int largest_block>
+__global__ void __launch_bounds__(largest_block) wide_spin_ns(uint64_t, volatile float *data) {
+  constexpr int count = 160;
+  float values[count];
+#pragma unroll
+  for (int i = 0; i < count; i++) values[i] = data[threadIdx.x + i];
+#pragma unroll
+  for (int i = 0; i < count; i++) data[threadIdx.x + i] = values[count - 1 - i];
+}
+
+namespace {
+
+const char *module_path;
+
+template <typename Body>
+void repeat(int times, Body body) {
+  for (int i = 0; i < times; i++) body();
+}
+
+void compute_on_host(uint64_t ns) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::nanoseconds(ns);
+  while (std::chrono::steady_clock::now() < end) {
+  }
+}
+
+void run(uint64_t ns, hipStream_t stream = nullptr) { spin_ns<<<blocks, block, 0, stream>>>(ns); }
+
+hipStream_t new_stream() {
+  hipStream_t stream;
+  CHECK(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
+  return stream;
+}
+
+void launch_bound(bool fixed) {
+  hipStream_t stream = new_stream();
+  if (!fixed) return repeat(5000, [&] { compute_on_host(15 * us), run(2 * us, stream); });
+  hipGraph_t graph;
+  hipGraphExec_t executable;
+  CHECK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+  repeat(500, [&] { run(2 * us, stream); });
+  CHECK(hipStreamEndCapture(stream, &graph));
+  CHECK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
+  repeat(10, [&] { CHECK(hipGraphLaunch(executable, stream)); });
+}
+
+void blocking_copies(bool fixed) {
+  constexpr size_t bytes = 8 << 20;
+  std::vector<char> pageable(bytes);
+  void *device, *pinned;
+  CHECK(hipMalloc(&device, bytes));
+  CHECK(hipHostMalloc(&pinned, bytes));
+  repeat(40, [&] {
+    CHECK(fixed ? hipMemcpyAsync(device, pinned, bytes, hipMemcpyHostToDevice)
+                : hipMemcpy(device, pageable.data(), bytes, hipMemcpyHostToDevice));
+    run(50 * us);
+  });
+}
+
+void needless_sync(bool fixed) {
+  repeat(300, [&] {
+    run(100 * us);
+    if (!fixed) CHECK(hipDeviceSynchronize());
+    compute_on_host(60 * us);
+  });
+}
+
+void allocation_in_loop(bool fixed) {
+  void *buffer = nullptr;
+  repeat(300, [&] {
+    if (!buffer) CHECK(hipMalloc(&buffer, 256 << 20));
+    run(30 * us);
+    if (fixed) return;
+    CHECK(hipFree(buffer));
+    buffer = nullptr;
+  });
+}
+
+void repeated_compile(bool fixed) {
+  repeat(fixed ? 1 : 3, [] {
+    hiprtcProgram program;
+    const char *options[] = {"--gpu-architecture=gfx90a"};
+    CHECK(
+        hiprtcCreateProgram(&program, "extern \"C\" __global__ void nothing() {}", "nothing.hip", 0, nullptr, nullptr));
+    CHECK(hiprtcCompileProgram(program, 1, options));
+    CHECK(hiprtcDestroyProgram(&program));
+  });
+  run(ms);
+}
+
+void repeated_load(bool fixed) {
+  hipModule_t module = nullptr;
+  repeat(100, [&] {
+    if (!module) CHECK(hipModuleLoad(&module, module_path));
+    run(30 * us);
+    if (fixed) return;
+    CHECK(hipModuleUnload(module));
+    module = nullptr;
+  });
+}
+
+// Long kernels, so that a stall of a busy machine stays a small part of the run.
+template <typename Launch>
+void hot(Launch launch) {
+  repeat(4, [&] { launch(20 * ms); });
+}
+
+void small_grid(bool fixed) {
+  hot([&](uint64_t ns) { spin_ns<<<fixed ? blocks : 4, block>>>(ns); });
+}
+
+void partial_wavefront(bool fixed) {
+  hot([&](uint64_t ns) { spin_ns<<<blocks, fixed ? 128 : 72>>>(ns); });
+}
+
+void spills(bool fixed) {
+  float *data;
+  CHECK(hipMalloc(&data, 1 << 20));
+  hot([&](uint64_t ns) { (fixed ? wide_spin_ns<block> : wide_spin_ns<1024>)<<<blocks, block>>>(ns, data); });
+}
+
+void low_occupancy(bool fixed) {
+  hot([&](uint64_t ns) { spin_ns<<<blocks, block, fixed ? 8 << 10 : 60 << 10>>>(ns); });
+}
+
+void hostcall(bool fixed) {
+  hot([&](uint64_t ns) { (fixed ? spin_ns : printing_spin_ns)<<<blocks, block>>>(ns); });
+}
+
+void failed_calls(bool fixed) {
+  spin_ns<<<blocks, fixed ? block : 4096>>>(ms);
+  EXPECT((hipGetLastError() == hipSuccess) == fixed);
+}
+
+void rank_imbalance(bool fixed) {
+  const bool slow = !fixed && std::string(std::getenv("RANK")) == "1";
+  hot([&](uint64_t ns) { run(slow ? 2 * ns : ns); });
+}
+
+void exposed_rccl(bool fixed) {
+  hipStream_t compute = new_stream(), network = fixed ? new_stream() : compute;
+  run(0, network);  // a stream's first launch is slow
+  run(240 * ms, compute);
+  nccl_spin_ns<<<32, block, 0, network>>>(120 * ms);
+}
+
+void starved_gpu(bool fixed) {
+  repeat(40, [&] {
+    compute_on_host(fixed ? 0 : 3 * ms);
+    run(ms);
+  });
+}
+
+}  // namespace
+
+int main(int argc, char **argv) {
+#define RULE(name) \
+  { #name, name }
+  const std::map<std::string, void (*)(bool)> rules = {
+      RULE(launch_bound),     RULE(blocking_copies), RULE(needless_sync), RULE(allocation_in_loop),
+      RULE(repeated_compile), RULE(repeated_load),   RULE(small_grid),    RULE(partial_wavefront),
+      RULE(spills),           RULE(low_occupancy),   RULE(hostcall),      RULE(failed_calls),
+      RULE(rank_imbalance),   RULE(exposed_rccl),    RULE(starved_gpu),
+  };
+  EXPECT(argc >= 3 && rules.count(argv[1]));
+  module_path = argv[3];
+  rules.at(argv[1])(std::string(argv[2]) == "fixed");
+  CHECK(hipDeviceSynchronize());
+}
