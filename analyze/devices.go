@@ -19,6 +19,9 @@ func (l *timeline) devicesTable() *Table {
 		detail("bus_width_bits", Number), detail("peak_bytes_per_second", Bandwidth), detail("pci_address", Text), detail("asic_revision", Number))
 	known := func(n int) any { return when(n > 0, int64(n)) }
 	for key, g := range l.gpus {
+		if key.name == "" && !key.device.Valid && !g.busy.used {
+			continue // imported calls that name no device, and left no mark on one
+		}
 		var device schemas.Device
 		processes, ordinals := map[int64]bool{}, map[schemas.Int]bool{}
 		var ordinal, revision any

@@ -97,7 +97,7 @@ func (o *output) writeTable(table *analyze.Table) error {
 		case "csv":
 			return render.CSV(w, table)
 		case "json":
-			return table.WriteJSON(w)
+			return table.WriteJSON(render.JSON(w))
 		case "parquet":
 			return render.Parquet(w, table)
 		case kernelStatsFormat:

@@ -65,7 +65,7 @@ A TRACE is a file, a glob or a folder, from hiptrace, rocprofv3, rocprof or the 
 		return out.write(func(w io.Writer, width int) error {
 			if out.format == "json" {
 				printNotes(summary.Notes)
-				encoder := json.NewEncoder(w)
+				encoder := json.NewEncoder(render.JSON(w))
 				encoder.SetIndent("", "  ")
 				return encoder.Encode(summary)
 			}

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -37,8 +38,9 @@ func CSV(w io.Writer, table *analyze.Table) error {
 			case bool:
 				record[i] = strconv.FormatBool(v)
 			case []string:
-				list, _ := json.Marshal(v) // strings always encode
-				record[i] = Safe(string(list))
+				var list strings.Builder
+				_ = json.NewEncoder(JSON(&list)).Encode(v) // strings always encode
+				record[i] = strings.TrimSpace(list.String())
 			default:
 				record[i] = ""
 			}
@@ -57,6 +59,32 @@ func inert(s string) string {
 		return "'" + s
 	}
 	return s
+}
+
+// JSON wraps a destination of JSON, to escape the control characters that JSON itself allows in a
+// string and that a terminal would obey.
+func JSON(w io.Writer) io.Writer { return &jsonWriter{w: w} }
+
+type jsonWriter struct {
+	w            io.Writer
+	partial, out []byte // partial is the start of a character that the next Write completes
+}
+
+func (j *jsonWriter) Write(data []byte) (int, error) {
+	j.partial = append(j.partial, data...)
+	rest := j.partial
+	for j.out = j.out[:0]; utf8.FullRune(rest); {
+		r, size := utf8.DecodeRune(rest)
+		if r > '~' && isControl(r) {
+			j.out = fmt.Appendf(j.out, `\u%04x`, r)
+		} else {
+			j.out = append(j.out, rest[:size]...)
+		}
+		rest = rest[size:]
+	}
+	j.partial = append(j.partial[:0], rest...)
+	_, err := j.w.Write(j.out)
+	return len(data), err
 }
 
 // KernelStats writes the kernels report in the layout of rocprofv3's kernel_stats.csv.

@@ -19,6 +19,7 @@ const (
 	labelWidth = 10
 	// Prose is wrapped at this width even where lines may be longer.
 	proseWidth        = 120
+	narrowestKernel   = 12
 	suspectsPerStream = 3
 	suspectStreams    = 8
 )
@@ -49,10 +50,10 @@ func Summary(w io.Writer, summary *analyze.Summary, screen Screen) error {
 	return p.Flush()
 }
 
-// line writes a label and its text, cut to the width.
+// line writes a label and its text, if there is any.
 func (p page) line(label, text string) {
-	if text = Safe(text); text != "" {
-		fmt.Fprintf(p, "%-*s%s\n", labelWidth, label, cut(text, max(cmp.Or(p.Width, 2*proseWidth)-labelWidth, narrowestText)))
+	if text != "" {
+		p.wrap(fmt.Sprintf("%-*s", labelWidth, label), text)
 	}
 }
 
@@ -114,7 +115,7 @@ func (p page) head() {
 		}
 	}
 	distinct := func(texts []string) string { return tally(slices.Compact(slices.Sorted(slices.Values(texts)))) }
-	p.line("Program", tally(programs))
+	p.line("Program", cut(Safe(tally(programs)), max(min(cmp.Or(p.Width, proseWidth), proseWidth)-labelWidth, narrowestText)))
 	p.line("Imported", distinct(sources))
 	p.line("Runtime", distinct(runtimes))
 	p.line("Devices", p.devices())
@@ -155,12 +156,10 @@ func (p page) head() {
 		}) {
 			lacks = append(lacks, note)
 		} else {
-			p.wrap(fmt.Sprintf("%-*s", labelWidth, "Note"), note)
+			p.line("Note", note)
 		}
 	}
-	if len(lacks) > 0 {
-		p.wrap(fmt.Sprintf("%-*s", labelWidth, "Note"), strings.Join(lacks, " "))
-	}
+	p.line("Note", strings.Join(lacks, " "))
 }
 
 func (p page) devices() string {
@@ -239,7 +238,7 @@ func (p page) kernels() {
 		shown.Rows[i] = append(shown.Rows[i], shape)
 	}
 	fmt.Fprintln(p)
-	dropped, _ := Text(p, shown, p.Width) // Flush reports a failure
+	dropped, _ := textWithin(p, shown, p.Width, narrowestKernel) // Flush reports a failure
 	var footer []string
 	if rest := (&analyze.Table{Columns: all.Columns, Rows: all.Rows[len(rows):]}); len(rest.Rows) > 0 {
 		more := units.Of(len(rest.Rows), "more kernel")

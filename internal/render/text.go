@@ -28,21 +28,22 @@ const (
 // Safe makes text harmless to a terminal: control characters, among them escape sequences and
 // changes of writing direction, are spelt out.
 func Safe(s string) string {
-	unsafe := func(r rune) bool {
-		return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-	}
-	if s = strings.ToValidUTF8(s, "\uFFFD"); !strings.ContainsFunc(s, unsafe) {
+	if s = strings.ToValidUTF8(s, "\uFFFD"); !strings.ContainsFunc(s, isControl) {
 		return s
 	}
 	var out strings.Builder
 	for _, r := range s {
-		if unsafe(r) {
+		if isControl(r) {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			out.WriteRune(r)
 		}
 	}
 	return out.String()
+}
+
+func isControl(r rune) bool {
+	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // Cell writes a cell in readable units.
@@ -120,6 +121,10 @@ func (f *field) isText() bool { return f.Unit == analyze.Text || f.Unit == analy
 // Text writes a table in aligned columns that fit the width; 0 means any width. It leaves out
 // columns that are empty, and returns the names of those that did not fit.
 func Text(w io.Writer, table *analyze.Table, width int) (dropped []string, err error) {
+	return textWithin(w, table, width, narrowestText)
+}
+
+func textWithin(w io.Writer, table *analyze.Table, width, narrowest int) (dropped []string, err error) {
 	out := bufio.NewWriter(w)
 	var (
 		first   [][]any
@@ -127,7 +132,7 @@ func Text(w io.Writer, table *analyze.Table, width int) (dropped []string, err e
 		started bool
 	)
 	start := func() {
-		fields, dropped = layOut(table.Columns, first, width)
+		fields, dropped = layOut(table.Columns, first, width, narrowest)
 		writeLine(out, fields, func(f *field) string { return heading(f.Name) })
 		for _, row := range first {
 			writeRow(out, fields, row)
@@ -152,7 +157,7 @@ func Text(w io.Writer, table *analyze.Table, width int) (dropped []string, err e
 	return dropped, out.Flush()
 }
 
-func layOut(columns []analyze.Column, rows [][]any, width int) (fields []*field, dropped []string) {
+func layOut(columns []analyze.Column, rows [][]any, width, narrowest int) (fields []*field, dropped []string) {
 	for i, column := range columns {
 		if column.Detail || len(rows) < layoutRows && !slices.ContainsFunc(rows, func(row []any) bool { return row[i] != nil }) {
 			continue
@@ -175,7 +180,7 @@ func layOut(columns []analyze.Column, rows [][]any, width int) (fields []*field,
 		}
 		return total
 	}
-	for len(fields) > 2 && needed(narrowestText) > width {
+	for len(fields) > 2 && needed(narrowest) > width {
 		dropped, fields = slices.Insert(dropped, 0, fields[len(fields)-1].Name), fields[:len(fields)-1]
 	}
 	limit := widestText

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"container/heap"
 	"fmt"
-	"math"
 	"math/bits"
 	"os"
 	"slices"
@@ -121,10 +120,9 @@ func (m *merger) drain(watermark int64, consume func([]Item)) error {
 		for _, other := range m.runs[1:min(3, len(m.runs))] {
 			limit = min(limit, other.at)
 		}
-		n := len(r.items)
-		if limit != math.MaxInt64 {
-			for n = 1; n < len(r.items) && r.items[n].At <= limit; n++ {
-			}
+		n := 1
+		for n < len(r.items) && r.items[n].At <= limit {
+			n++
 		}
 		consume(r.items[:n])
 		if r.items = r.items[n:]; len(r.items) == 0 && r.left > 0 {

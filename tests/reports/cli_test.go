@@ -97,13 +97,13 @@ func TestSummaryFitsOneScreen(t *testing.T) {
 				t.Errorf("wider than %d: %s", width, line)
 			}
 		}
-		for _, want := range []string{"python train.py", "HIP 6.3", "Synthetic GPU", "Wall time", "GPU busy", "17 records lost", "p99", "'my trace.parquet'"} {
+		for _, want := range []string{"python train.py", "HIP 6.3", "Synthetic GPU", "Wall time", "GPU busy", "17 records lost", "'my trace.parquet'"} {
 			if !strings.Contains(text, want) {
 				t.Errorf("no %q in\n%s", want, text)
 			}
 		}
-		if width >= 80 && len(lines) > 50 {
-			t.Errorf("%d lines at width %d", len(lines), width)
+		if width >= 80 && (len(lines) > 50 || !strings.Contains(text, "p99  grid/block")) {
+			t.Errorf("%d lines at width %d:\n%s", len(lines), width, text)
 		}
 	}
 	if s := summarize(t, path); s.Dropped != 17 || len(s.Kernels) != 25 {
@@ -133,7 +133,7 @@ for name in sys.argv[1:]:
     for row, texts in zip(rows, plain, strict=True):
         for column, cell in row.items():
             text = texts[column]
-            assert cell == (text if isinstance(cell, str) else json.loads(text or "null")), (name, column, cell, text)
+            assert cell == (text.removeprefix("'") if isinstance(cell, str) else json.loads(text or "null")), (name, column, cell, text)
 `}, checks...)...)
 	check.Dir = dir
 	if output, err := check.CombinedOutput(); err != nil {

@@ -270,7 +270,8 @@ func (p *process) transfer(stream int) {
 }
 
 func (p *process) memory() {
-	k, a := key{kind: schemas.KindAlloc, api: "hipMalloc"}, allocation{}
+	k := key{kind: schemas.KindAlloc, api: "hipMalloc"}
+	var a allocation
 	if p.random.IntN(40) < len(p.live) {
 		i := p.random.IntN(len(p.live))
 		k, a = key{kind: schemas.KindFree, api: "hipFree"}, p.live[i]
