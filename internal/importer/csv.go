@@ -84,7 +84,7 @@ func kernelRows(s *sheet) func(*process) {
 			p.lacks(lackDynamicLDS)
 		}
 		p.add(span(classKernel), &detail{
-			name: s.cell(s.text), agent: s.agent(agent), stream: s.integer(stream), tid: s.integer(thread),
+			name: s.name(s.text), agent: s.agent(agent), stream: s.integer(stream), tid: s.integer(thread),
 			grid: grid(), block: block(), inWorkItems: true,
 			resources: schemas.Resources{
 				VGPRs: s.integer(vgprs), AGPRs: s.integer(agprs), SGPRs: s.integer(sgprs),
@@ -108,7 +108,8 @@ func apiRows(s *sheet) func(*process) {
 		case domain != "" && !strings.HasPrefix(domain, "HIP_"):
 			p.note("Calls of other libraries than HIP were left out.")
 			return
-		case p.counts[classCall] == 0:
+		default:
+			d.name = s.name(s.text)
 			p.lacks(lackArguments)
 		}
 		p.add(r, &d)
@@ -123,7 +124,7 @@ func copyRows(s *sheet) func(*process) {
 		if r.bytes = s.integer(size); !r.bytes.Valid {
 			p.lacks("the size of copies")
 		}
-		p.add(r, &detail{direction: directionOf(s.cell(direction)), agent: s.agent(from), otherAgent: s.agent(to), stream: s.integer(stream)})
+		p.add(r, &detail{direction: directionOf(s.name(direction)), agent: s.agent(from), otherAgent: s.agent(to), stream: s.integer(stream)})
 	}
 }
 
@@ -171,7 +172,7 @@ func v1Rows(s *sheet) func(*process) {
 		}
 		// Later versions add " [clone .kd]" to a demangled name.
 		p.add(record{class: classKernel, start: s.time(begin), end: s.time(end)}, &detail{
-			name: strings.TrimSuffix(s.cell(s.text), " [clone .kd]"), agent: s.integer(gpu), stream: s.integer(queue), tid: s.integer(thread),
+			name: strings.TrimSuffix(s.name(s.text), " [clone .kd]"), agent: s.integer(gpu), stream: s.integer(queue), tid: s.integer(thread),
 			grid: flat(grid), block: flat(block), inWorkItems: true,
 			resources: schemas.Resources{
 				VGPRs: s.integer(vgprs), AGPRs: s.integer(agprs), SGPRs: s.integer(sgprs),

@@ -62,7 +62,7 @@ func newCSVReader(r io.Reader, delimiter rune) *csv.Reader {
 }
 
 func findHeader(text []byte) (header, error) {
-	refusal := errors.New("nor one of rocprofv3 (CSV, JSON), rocprof v1 (CSV) or the PyTorch profiler (JSON)")
+	refusal := errors.New("it is none of Parquet, an Arrow stream, rocprofv3's CSV or JSON, rocprof's CSV and the PyTorch profiler's JSON")
 	for line, start := 1, 0; line <= maxTitleLines && start < len(text); line++ {
 		end := len(text)
 		if i := bytes.IndexAny(text[start:], "\r\n"); i >= 0 {
@@ -111,6 +111,11 @@ func (h *header) recognize() (refusal error) {
 		} else if refusal == nil && (len(missing) < len(layout.needs) || h.has("Agent_Id")) {
 			refusal = fmt.Errorf("it looks like rocprofv3's CSV, but lacks the column %s", missing[0])
 		}
+	}
+	if refusal == nil && h.has("Start_Timestamp") && h.has("Correlation_Id") {
+		refusal = errors.New("it looks like rocprofv3's CSV, but has no Kernel_Name, Function or Direction column")
+	} else if refusal == nil && h.has("BeginNs") {
+		refusal = errors.New("it looks like rocprof's CSV, but lacks the column KernelName")
 	}
 	return refusal
 }
@@ -219,6 +224,15 @@ func (s *sheet) cell(c column) string {
 		return ""
 	}
 	return strings.TrimSpace(s.row[c.place])
+}
+
+// name reads a cell that every event has. A row without one is something else, such as totals.
+func (s *sheet) name(c column) string {
+	text := s.cell(c)
+	if text == "" {
+		s.failf("%s is empty; if the row was added to the file, as one of totals is, remove it", c.name)
+	}
+	return text
 }
 
 // integer reads a cell, which is null if empty or absent.

@@ -2,21 +2,18 @@ package tracewriter
 
 import (
 	"bufio"
-	"encoding/binary"
 	"io"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/bitutil"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
-	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/hiptrace/hiptrace/schemas"
 )
 
 const (
 	// batchRows bounds a record batch, in which every column has a slot for every row.
-	batchRows = 1 << 14
+	batchRows = 1 << 12
 	// endOfStream is a continuation marker and a message of no length.
 	endOfStream = "\xff\xff\xff\xff\x00\x00\x00\x00"
 )
@@ -29,6 +26,7 @@ type ArrowStream struct {
 	pending *bufio.Writer
 	schema  *arrow.Schema
 	ipc     *ipc.Writer
+	arena   arena
 }
 
 // NewArrowStream returns a writer to w, which continues a stream that holds the earlier segments.
@@ -43,7 +41,7 @@ func NewArrowStream(w io.Writer, first *schemas.Metadata, earlier []Segment) *Ar
 	metadata := arrow.NewMetadata(keys, values)
 	s.schema, s.out.err = arrow.NewSchema(fields, &metadata), err
 	s.ipc = ipc.NewWriterWithPayloadWriter(&messages{w: s.pending, skipSchema: s.out.offset > 0},
-		ipc.WithSchema(s.schema), ipc.WithZstd(), ipc.WithZstdLevel(1), ipc.WithCompressConcurrency(1))
+		ipc.WithSchema(s.schema), ipc.WithAllocator(&s.arena), ipc.WithLZ4(), ipc.WithCompressConcurrency(1))
 	return s
 }
 
@@ -119,6 +117,7 @@ func (s *ArrowStream) writeBatches(metadata arrow.Metadata) {
 	}
 	for from := 0; s.out.err == nil; from += batchRows {
 		to := min(from+batchRows, len(s.rows))
+		s.arena.used = 0
 		arrays := make([]arrow.Array, len(sources))
 		for i, source := range sources {
 			arrays[i] = source(from, to)
@@ -131,124 +130,4 @@ func (s *ArrowStream) writeBatches(metadata arrow.Metadata) {
 	if s.out.err == nil {
 		s.out.err = s.pending.Flush()
 	}
-}
-
-// arraySource gives a column's values for successive spans of the buffered rows.
-type arraySource func(from, to int) arrow.Array
-
-func (s *ArrowStream) source(c *column) arraySource {
-	if c.PerRow {
-		c.pad(len(s.rows))
-		if c.list != nil {
-			return rowListSource(c)
-		}
-		values := c.values
-		return func(from, to int) arrow.Array {
-			numbers := newFixed(arrowType(c), to-from)
-			for i, present := range c.present[from:to] {
-				if present == 1 || c.Required {
-					numbers.set(i, values[0])
-					values = values[1:]
-				}
-			}
-			return numbers.array()
-		}
-	}
-
-	shared := s.share(c)
-	switch c.Type {
-	case schemas.TypeStringList:
-		return func(from, to int) arrow.Array {
-			return buildLists(to-from, func(i int, items *array.StringBuilder) {
-				for _, code := range shared.items[s.rows[from+i]] {
-					items.Append(shared.texts.values[code])
-				}
-			})
-		}
-	case schemas.TypeString:
-		builder := array.NewStringBuilder(memory.DefaultAllocator)
-		builder.AppendValues(shared.texts.values, nil)
-		texts := builder.NewArray()
-		return func(from, to int) arrow.Array {
-			indexes := newFixed(arrow.PrimitiveTypes.Int32, to-from)
-			for i, place := range s.rows[from:to] {
-				if code := shared.codes[place]; code != null {
-					indexes.set(i, int64(code))
-				}
-			}
-			return array.NewDictionaryArray(dictionaryType(), indexes.array(), texts)
-		}
-	default:
-		return func(from, to int) arrow.Array {
-			numbers := newFixed(arrowType(c), to-from)
-			for i, place := range s.rows[from:to] {
-				if code := shared.codes[place]; code != null {
-					numbers.set(i, shared.numbers.values[code])
-				}
-			}
-			return numbers.array()
-		}
-	}
-}
-
-func rowListSource(c *column) arraySource {
-	start, ends := int64(0), c.values
-	return func(from, to int) arrow.Array {
-		return buildLists(to-from, func(i int, items *array.StringBuilder) {
-			if c.present[from+i] == 1 {
-				items.AppendValues(schemas.List(c.text[start:ends[0]]).Items(), nil)
-				start, ends = ends[0], ends[1:]
-			}
-		})
-	}
-}
-
-// buildLists makes an array of lists, in which a row that gets no items is null.
-func buildLists(rows int, addItems func(row int, items *array.StringBuilder)) arrow.Array {
-	items := array.NewStringBuilder(memory.DefaultAllocator)
-	valid, offsets, nulls := make([]byte, (rows+7)/8), make([]int32, rows+1), 0
-	for i := range rows {
-		addItems(i, items)
-		if offsets[i+1] = int32(items.Len()); offsets[i+1] > offsets[i] {
-			bitutil.SetBit(valid, i)
-		} else {
-			nulls++
-		}
-	}
-	buffers := []*memory.Buffer{memory.NewBufferBytes(valid), memory.NewBufferBytes(arrow.GetBytes(offsets))}
-	children := []arrow.ArrayData{items.NewArray().Data()}
-	return array.MakeFromData(array.NewData(arrow.ListOf(arrow.BinaryTypes.String), rows, buffers, children, nulls, 0))
-}
-
-// fixed builds an array of any fixed-width type from the values' bits. Rows start out null.
-type fixed struct {
-	dataType          arrow.DataType
-	bits, rows, nulls int
-	valid, data       []byte
-}
-
-func newFixed(dataType arrow.DataType, rows int) *fixed {
-	bits := dataType.(arrow.FixedWidthDataType).BitWidth()
-	return &fixed{
-		dataType: dataType, bits: bits, rows: rows, nulls: rows,
-		valid: make([]byte, (rows+7)/8), data: make([]byte, (rows*bits+7)/8),
-	}
-}
-
-func (f *fixed) set(row int, value int64) {
-	f.nulls--
-	bitutil.SetBit(f.valid, row)
-	switch f.bits {
-	case 64:
-		binary.LittleEndian.PutUint64(f.data[8*row:], uint64(value))
-	case 32:
-		binary.LittleEndian.PutUint32(f.data[4*row:], uint32(value))
-	default:
-		bitutil.SetBitTo(f.data, row, value != 0)
-	}
-}
-
-func (f *fixed) array() arrow.Array {
-	buffers := []*memory.Buffer{memory.NewBufferBytes(f.valid), memory.NewBufferBytes(f.data)}
-	return array.MakeFromData(array.NewData(f.dataType, f.rows, buffers, nil, f.nulls, 0))
 }

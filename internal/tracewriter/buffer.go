@@ -26,7 +26,10 @@ type buffer struct {
 	descriptors []*schemas.Descriptor
 	rowWeights  []int // by descriptor: what each of its rows adds to weight
 	places      map[*schemas.Descriptor]int32
-	weight      int
+	// recent answers most lookups in places in a fraction of the time. A slot holds a place
+	// whose descriptor has that slot's hash, or a stale one.
+	recent [1 << 10]int32
+	weight int
 
 	// current is the event being appended. Columns point into it, which saves a call per field.
 	current schemas.Event
@@ -105,6 +108,10 @@ func (c *column) pad(rows int) {
 }
 
 func (b *buffer) placeOf(d *schemas.Descriptor) int32 {
+	slot := &b.recent[uint64(uintptr(unsafe.Pointer(d)))*0x9e3779b97f4a7c15>>54]
+	if int(*slot) < len(b.descriptors) && b.descriptors[*slot] == d {
+		return *slot
+	}
 	place, known := b.places[d]
 	if !known {
 		place = int32(len(b.descriptors))
@@ -113,6 +120,7 @@ func (b *buffer) placeOf(d *schemas.Descriptor) int32 {
 		b.rowWeights = append(b.rowWeights, itemWeight*strings.Count(string(d.Range), "\x00"))
 		b.weight += weigh(d)
 	}
+	*slot = place
 	return place
 }
 
