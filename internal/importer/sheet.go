@@ -7,9 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hiptrace/hiptrace/schemas"
@@ -23,7 +21,7 @@ type header struct {
 	format    Format
 	delimiter rune
 	names     []string // as columnKey gives them
-	line      int      // from 1
+	line      int      // from 1; a sheet counts on from here
 	end       int      // offset of the next line
 }
 
@@ -56,7 +54,6 @@ func columnKey(name string) string {
 func newCSVReader(r io.Reader, delimiter rune) *csv.Reader {
 	reader := csv.NewReader(r)
 	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = delimiter, -1, true
-	reader.LazyQuotes = true // rocprofv3 does not escape the quotes in a name
 	reader.TrimLeadingSpace = delimiter != '\t'
 	return reader
 }
@@ -123,8 +120,12 @@ func (h *header) recognize() (refusal error) {
 // sheet reads the rows of a CSV. The first fault in a row or cell sticks, and ends next.
 type sheet struct {
 	header
-	in     *rationed
+	in    *rationed
+	lines *bufio.Reader
+	// reader reads fed, which reads feed.
 	reader *csv.Reader
+	fed    *bufio.Reader
+	feed   strings.Reader
 	row    []string
 	err    error
 	// text is the one column whose cells may have been split by their own quotes and commas.
@@ -158,15 +159,15 @@ func openSheet(in *rationed) (*sheet, error) {
 	if s.header, err = findHeader(head); err != nil {
 		return nil, err
 	}
-	var rows io.Reader = buffered
-	if head[s.end-1] == '\r' {
-		rows = oldMacLines{buffered}
+	if s.lines = buffered; head[s.end-1] == '\r' {
+		s.lines = bufio.NewReader(oldMacLines{buffered})
 	}
 	for len(s.names) > 0 && s.names[len(s.names)-1] == "" {
 		s.names = s.names[:len(s.names)-1]
 	}
 	_, err = buffered.Discard(s.end)
-	s.reader = newCSVReader(rows, s.delimiter)
+	s.fed = bufio.NewReader(&s.feed)
+	s.reader = newCSVReader(s.fed, s.delimiter)
 	return s, err
 }
 
@@ -186,37 +187,87 @@ func (s *sheet) column(names ...string) column {
 
 func (s *sheet) failf(format string, args ...any) {
 	if s.err == nil {
-		line, _ := s.reader.FieldPos(0)
-		s.err = fmt.Errorf("line %d: %s", s.line+line, fmt.Sprintf(format, args...))
+		s.err = fmt.Errorf("line %d: %s", s.line, fmt.Sprintf(format, args...))
 	}
 }
 
+// maxRowLines bounds the lines of one row, whose text may hold line breaks.
+const maxRowLines = 64
+
 func (s *sheet) next() bool {
-	for s.err == nil {
-		s.in.renew()
-		row, err := s.reader.Read()
-		if err != nil {
-			if !errors.Is(err, io.EOF) {
-				s.err = err
-			}
-			return false
-		}
-		for len(row) > len(s.names) && strings.TrimSpace(row[len(row)-1]) == "" {
-			row = row[:len(row)-1]
-		}
-		isHeader := len(row) == len(s.names) && slices.EqualFunc(row, s.names, func(cell, name string) bool { return columnKey(cell) == name })
-		if isHeader || !slices.ContainsFunc(row, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
+	for s.err == nil && s.readRow() {
+		isHeader := slices.EqualFunc(s.row, s.names, func(cell, name string) bool { return columnKey(cell) == name })
+		if isHeader || (s.row != nil && !slices.ContainsFunc(s.row, func(cell string) bool { return strings.TrimSpace(cell) != "" })) {
 			continue
 		}
-		if extra, at := len(row)-len(s.names), s.text.place; extra > 0 && at >= 0 && strings.Contains(strings.Join(row[at:at+extra+1], ""), `"`) {
-			row = slices.Replace(row, at, at+extra+1, row[at]+`"`+string(s.delimiter)+strings.Join(row[at+1:at+extra+1], string(s.delimiter)))
-		}
-		if s.row = row; len(row) == len(s.names) {
+		if len(s.row) == len(s.names) {
 			return true
 		}
-		s.failf("it has %d cells, but the header has %d; if the file was cut short, remove that line or copy the file again", len(row), len(s.names))
+		s.failf("it does not have the header's %d cells; if the file was cut short, remove that line or copy the file again", len(s.names))
 	}
 	return false
+}
+
+// readRow sets row, to nil if it cannot be made out. The CSV reader is given a line at a time,
+// because rocprofv3 does not escape the quotes in a name, and one of those must not swallow
+// the rows that follow.
+func (s *sheet) readRow() bool {
+	s.in.renew()
+	text := ""
+	for range maxRowLines {
+		line, err := s.lines.ReadString('\n')
+		if err != nil && !errors.Is(err, io.EOF) {
+			s.err = err
+			return false
+		}
+		if line == "" {
+			return text != ""
+		}
+		s.line, text = s.line+1, text+line
+		if s.row, err = s.split(text); err == nil {
+			break
+		}
+		if s.row = s.splitAroundText(text); s.row != nil || strings.Count(text, `"`)%2 == 0 {
+			break
+		}
+	}
+	return true
+}
+
+func (s *sheet) split(text string) ([]string, error) {
+	s.feed.Reset(text)
+	s.fed.Reset(&s.feed)
+	row, err := s.reader.Read()
+	if errors.Is(err, io.EOF) {
+		return []string{}, nil
+	}
+	for len(row) > len(s.names) && strings.TrimSpace(row[len(row)-1]) == "" {
+		row = row[:len(row)-1]
+	}
+	if err == nil && len(row) > len(s.names) {
+		err = csv.ErrFieldCount
+	}
+	return row, err
+}
+
+// splitAroundText takes the other cells from both ends of a row, and what is left as the text.
+func (s *sheet) splitAroundText(line string) []string {
+	delimiter := string(s.delimiter)
+	row := strings.Split(strings.TrimSpace(line), delimiter)
+	extra, at := len(row)-len(s.names), s.text.place
+	if extra < 0 || at < 0 {
+		return nil
+	}
+	text := strings.Join(row[at:at+extra+1], delimiter)
+	if len(text) < 2 || text[0] != '"' || text[len(text)-1] != '"' || strings.Contains(text, "\n") {
+		return nil
+	}
+	row = slices.Delete(row, at, at+extra)
+	for i := range row {
+		row[i] = strings.Trim(row[i], `" `)
+	}
+	row[at] = text[1 : len(text)-1]
+	return row
 }
 
 func (s *sheet) cell(c column) string {
@@ -275,44 +326,4 @@ func (s *sheet) time(c column) int64 {
 	}
 	s.latest = max(s.latest, value)
 	return value
-}
-
-var (
-	wholeNumber = regexp.MustCompile(`^(\d+)[.,]0*$`)
-	groupedBy   = regexp.MustCompile(`^\d{1,3}((,\d{3})+(\.0+)?|(\.\d{3})+(,0+)?|([ '’\x{a0}\x{202f}]\d{3})+([.,]0+)?)$`)
-	scientific  = regexp.MustCompile(`^(\d)(?:[.,](\d+))?[eE]\+?(\d{1,2})$`)
-	notDigits   = regexp.MustCompile(`\D`)
-)
-
-const useTheOriginal = "use the profiler's own file, or import the column as text in the spreadsheet"
-
-// parseInteger reads a count or a time as a spreadsheet may have rewritten it, if nothing was lost.
-func parseInteger(text string, delimiter rune) (int64, error) {
-	if value, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return value, nil
-	}
-	digits := strings.Trim(strings.TrimPrefix(text, "="), `'"`)
-	whole, grouped := wholeNumber.FindStringSubmatch(digits), groupedBy.FindStringSubmatch(digits)
-	switch power := scientific.FindStringSubmatch(digits); {
-	case whole != nil && grouped != nil && (delimiter != ',' || strings.Contains(digits, ".")):
-		return 0, errors.New("which may have decimals or a thousands separator; save the numbers without either")
-	case grouped != nil:
-		digits = notDigits.ReplaceAllString(strings.TrimSuffix(digits, grouped[3]+grouped[5]+grouped[7]), "")
-	case whole != nil:
-		digits = whole[1]
-	case power != nil:
-		exponent, _ := strconv.Atoi(power[3])
-		if len(power[2]) < exponent {
-			return 0, errors.New("which a spreadsheet has rounded, so the digits that matter are gone; " + useTheOriginal)
-		}
-		digits = power[1] + power[2][:exponent] + strings.TrimRight(power[2][exponent:], "0")
-		if len(digits) > exponent+1 {
-			digits = ""
-		}
-	}
-	value, err := strconv.ParseInt(digits, 10, 64)
-	if err != nil {
-		return 0, errors.New("which is not a whole number that fits in 64 bits")
-	}
-	return value, nil
 }

@@ -33,7 +33,7 @@ func (s *Set) dropRepeats() error {
 		for _, process := range f.Metadata.Processes {
 			if owner := owners[process.Process]; owner == nil {
 				own.Processes = append(own.Processes, process)
-			} else if !slices.Contains(overlaps, owner) {
+			} else if widen(owner.Metadata, &process); !slices.Contains(overlaps, owner) {
 				overlaps = append(overlaps, owner)
 			}
 		}
@@ -67,6 +67,15 @@ func (s *Set) dropRepeats() error {
 		s.notef("events that were given twice count once; they are repeated in %s", some(repeating))
 	}
 	return nil
+}
+
+// widen makes a process's entry in a footer cover another part of that process too.
+func widen(metadata *schemas.Metadata, part *schemas.Process) {
+	p := &metadata.Processes[slices.IndexFunc(metadata.Processes, func(p schemas.Process) bool { return p.Process == part.Process })]
+	if part.StartNs != 0 && p.StartNs != 0 {
+		p.StartNs, p.EndNs = min(p.StartNs, part.StartNs), max(p.EndNs, part.EndNs)
+	}
+	p.Dropped, p.Untimed = max(p.Dropped, part.Dropped), max(p.Untimed, part.Untimed)
 }
 
 func (k keySet) addFile(f *tracefile.File, keyed map[*tracefile.File]bool) error {

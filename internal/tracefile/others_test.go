@@ -77,9 +77,9 @@ func sameAsJSON(t *testing.T, decoder *json.Decoder, reader string, want []schem
 				}
 			case json.Number:
 				whole, _ := value.Int64()
-				if real, ok := field.(*schemas.Float); ok {
-					real.Value, _ = value.Float64()
-					real.Valid = true
+				if fraction, ok := field.(*schemas.Float); ok {
+					fraction.Value, _ = value.Float64()
+					fraction.Valid = true
 				} else {
 					store(field, schemas.Some(whole), nil)
 				}

@@ -1,0 +1,147 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"math"
+	"os"
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/hiptrace/hiptrace/analyze"
+	"github.com/hiptrace/hiptrace/internal/input"
+	"github.com/hiptrace/hiptrace/schemas"
+	"github.com/hiptrace/hiptrace/tests/synthetic"
+)
+
+// converted runs convert, and returns the rows and the footer of a trace that it wrote.
+func converted(t *testing.T, output string, args ...string) (map[[2]int64]schemas.Event, *schemas.Metadata) {
+	t.Helper()
+	if status := run(append([]string{"convert", "-o", output}, args...)); status != 0 {
+		t.Fatalf("convert %v: status %d", args, status)
+	}
+	set, err := input.Open([]string{output})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer set.Close()
+	rows := map[[2]int64]schemas.Event{}
+	for e, err := range set.Files[0].Events() {
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows[[2]int64{e.Process, e.ID}] = *e
+	}
+	if int64(len(rows)) != set.Files[0].Rows() {
+		t.Fatalf("%s repeats rows", output)
+	}
+	return rows, set.Files[0].Metadata
+}
+
+func traceToConvert(t *testing.T) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	if err := synthetic.Write("job.parquet", synthetic.Options{Seed: 1, Rows: 5000, Ranks: 2}); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestConvertCutsAndMergesWithoutLoss(t *testing.T) {
+	traceToConvert(t)
+	want, whole := converted(t, "copy.parquet", "job.parquet")
+	first, cut := converted(t, "0.arrows", "job.parquet", "--rank", "0")
+	if len(first) == 0 || len(first) == len(want) || len(cut.Processes) != 1 || len(cut.Notes) != len(whole.Notes)+1 {
+		t.Fatalf("rank 0 has %d of %d rows, and the footer %+v", len(first), len(want), cut)
+	}
+	middle := time.Duration(whole.Processes[1].EndNs-whole.Processes[1].StartNs) / 2
+	converted(t, "early.parquet", "job.parquet", "--rank", "1", "--to", middle.String())
+	_, late := converted(t, "late.parquet.gz", "job.parquet", "--rank", "1", "--from", middle.String())
+	if p := late.Processes[0]; p.StartNs <= whole.Processes[1].StartNs || p.EndNs != whole.Processes[1].EndNs {
+		t.Errorf("the second half spans %d to %d", p.StartNs, p.EndNs)
+	}
+	got, merged := converted(t, "merged.parquet", "0.arrows", "early.parquet", "late.parquet.gz")
+	for key, e := range want {
+		other := got[key]
+		if other.Descriptor == nil || *other.Descriptor != *e.Descriptor {
+			t.Fatalf("row %v came back as %+v", key, other.Descriptor)
+		}
+		if other.Descriptor = e.Descriptor; other != e {
+			t.Fatalf("row %v came back as %+v", key, other)
+		}
+	}
+	for i, p := range whole.Processes {
+		if q := merged.Processes[i]; len(got) != len(want) || q.StartNs != p.StartNs || q.EndNs != p.EndNs {
+			t.Errorf("%d of %d rows, and the process %+v", len(got), len(want), q)
+		}
+	}
+}
+
+func TestConvertTimelineHasTheTracesTotals(t *testing.T) {
+	traceToConvert(t)
+	rows, _ := converted(t, "copy.parquet", "job.parquet")
+	left := map[string]int64{}
+	for _, e := range rows {
+		left["host."+e.Kind] += e.DurationNs.Value
+		left["gpu."+e.Kind] += e.GPUDurationNs.Value
+	}
+	if status := run([]string{"convert", "job.parquet", "-o", "job.json.gz"}); status != 0 || left["gpu.kernel"] == 0 {
+		t.Fatalf("status %d, totals %v", status, left)
+	}
+	data, _ := os.ReadFile("job.json.gz")
+	text, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var timeline struct {
+		TraceEvents []struct {
+			Cat string
+			Dur float64
+		}
+	}
+	if err := json.NewDecoder(text).Decode(&timeline); err != nil {
+		t.Fatal(err)
+	}
+	for _, e := range timeline.TraceEvents {
+		left[e.Cat] -= int64(math.Round(e.Dur * 1000))
+	}
+	for category, ns := range left {
+		if ns != 0 {
+			t.Errorf("%s is off by %d ns", category, ns)
+		}
+	}
+}
+
+func TestConvertLeavesFilesAloneWhenItRefuses(t *testing.T) {
+	traceToConvert(t)
+	before, _ := os.ReadFile("job.parquet")
+	if err := os.Symlink("job.parquet", "link.parquet"); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		status int
+		args   []string
+	}{
+		{exitUsage, []string{"job.parquet"}},
+		{exitUsage, []string{"-o", "job.parquet"}},
+		{exitUsage, []string{"job.parquet", "-o", "out.csv"}},
+		{exitUsage, []string{"job.parquet", "--rank", "0", "-o", "link.parquet"}},
+		{exitUsage, []string{".", "-o", "./job.parquet"}},
+		{exitFailure, []string{"absent.parquet", "-o", "job.parquet"}},
+		{exitFailure, []string{"job.parquet", "-o", "absent/out.parquet"}},
+	} {
+		status := run(append([]string{"convert"}, c.args...))
+		after, _ := os.ReadFile("job.parquet")
+		if files, _ := os.ReadDir("."); status != c.status || !bytes.Equal(before, after) || len(files) != 2 {
+			t.Errorf("%v: status %d, %d bytes of %d, files %v", c.args, status, len(after), len(before), files)
+		}
+	}
+}
+
+func TestConvertSpellsFiltersForAShell(t *testing.T) {
+	got := filterFlags(analyze.Filter{Kernel: regexp.MustCompile("it's .*"), Ranks: []int64{1, 2}, To: 40 * time.Microsecond})
+	if want := `--kernel 'it'\''s .*' --rank 1,2 --to 40us`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
