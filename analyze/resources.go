@@ -16,6 +16,9 @@ type variant struct {
 	schemas.Resources
 }
 
+// maxGrids bounds memory where nearly every launch has a grid of its own. Further grids count as unknown.
+const maxGrids = 50_000
+
 // variants totals GPU time per variant.
 type variants struct {
 	trace *Trace
@@ -46,6 +49,9 @@ func (v *variants) visitor() scan.Visitor {
 			key.grid, key.computeUnits = r.Grid, device.ComputeUnits
 			if !key.Wavefront.Valid && device.Wavefront > 0 {
 				key.Wavefront = schemas.Some(device.Wavefront)
+			}
+			if !v.groups.fits(key, maxGrids) {
+				key.grid, key.shared = [3]schemas.Int{}, schemas.Int{}
 			}
 		}
 		v.groups.update(key, func(s *sum) { s.add(r.GPUDuration, r.Index) })

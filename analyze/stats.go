@@ -38,6 +38,13 @@ func (g *groups[K, V]) update(key K, change func(*V)) {
 	change(&e.value)
 }
 
+// fits reports whether the key is there, or there is room for it.
+func (g *groups[K, V]) fits(key K, limit int) bool {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return len(g.entries) < limit || g.entries[key] != nil
+}
+
 // all is for after the scan, as is get.
 func (g *groups[K, V]) all() iter.Seq2[K, *V] {
 	return func(yield func(K, *V) bool) {

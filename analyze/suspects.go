@@ -42,11 +42,13 @@ type suspectList struct {
 	count  int64
 }
 
-// trim keeps the earliest suspects, and any whose launch never returned.
+// trim keeps the earliest suspects, the last, and any whose launch never returned.
 func (l *suspectList) trim() {
 	slices.SortFunc(l.listed, func(a, b *suspect) int { return a.compare(b.position) })
 	if len(l.listed) > maxSuspects {
-		l.listed = append(l.listed[:maxSuspects], slices.DeleteFunc(l.listed[maxSuspects:], func(s *suspect) bool { return s.returned })...)
+		last := l.listed[len(l.listed)-1]
+		later := slices.DeleteFunc(l.listed[maxSuspects:], func(s *suspect) bool { return s.returned && s != last })
+		l.listed = l.listed[:maxSuspects+len(later)]
 	}
 }
 
@@ -156,7 +158,9 @@ func (t *Trace) listSuspects(table *Table, streams *groups[streamKey, suspectLis
 	for process, list := range byProcess {
 		verdict := "suspect"
 		if serialized(t.processes[process]) && len(list) == 1 {
-			verdict = "culprit"
+			if verdict = "culprit"; list[0].returned {
+				verdict = "last"
+			}
 		}
 		for _, s := range list {
 			table.add(slices.Concat(t.processCells(process), []any{number(s.Device), number(s.Stream), verdict}, names.cells(s.Name), []any{

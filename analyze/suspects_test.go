@@ -38,6 +38,9 @@ func TestSuspects(t *testing.T) {
 	s.Environment = map[string]string{"AMD_SERIALIZE_KERNEL": "3"}
 	expect(t, must(s.open(t).Report("suspects", Options{})), "verdict name", "culprit second")
 
+	s.events = s.events[:len(s.events)-1]
+	expect(t, must(s.open(t).Report("suspects", Options{})), "verdict name", "last first")
+
 	s.Ending = schemas.Ending{State: schemas.EndExited}
 	expect(t, must(s.open(t).Report("suspects", Options{})), "name", "")
 }

@@ -121,7 +121,7 @@ func printNotes(notes []string) {
 
 func openTrace(set *input.Set) (*analyze.Trace, error) {
 	// A scan's heap is a few large buffers, cheap to collect; by default it would grow to twice their size.
-	debug.SetGCPercent(30)
+	debug.SetGCPercent(25)
 	files := make([]analyze.File, len(set.Files))
 	for i, file := range set.Files {
 		files[i] = analyze.File{Name: file.Name, Data: file.Parquet, Size: file.Size, Metadata: file.Metadata}

@@ -261,20 +261,21 @@ func (p page) suspects() {
 		return
 	}
 	var streams [][][]any
-	culprits := 0
+	verdicts := map[string]int{}
 	for i, row := range table.Rows {
 		if i == 0 || p.streamOf(row) != p.streamOf(table.Rows[i-1]) {
 			streams = append(streams, nil)
 		}
 		streams[len(streams)-1] = append(streams[len(streams)-1], row)
-		if cellOf[string](table, row, "verdict") == "culprit" {
-			culprits++
-		}
+		verdicts[cellOf[string](table, row, "verdict")]++
 	}
 	fmt.Fprintln(p)
-	if culprits == len(table.Rows) {
-		p.wrap("", "Culprit: kernels ran one at a time, and this one was running at the end.")
-	} else {
+	switch {
+	case verdicts["suspect"] == 0 && verdicts["culprit"] > 0:
+		p.wrap("", "Culprit: kernels ran one at a time, so the launch that never returned is the one that was running.")
+	case verdicts["suspect"] == 0:
+		p.wrap("", "Suspect: kernels ran one at a time and every launch returned. This was the last, with no completion on record.")
+	default:
 		p.wrap("", "Suspects: launches with no completion on record, oldest first. Completions arrive in batches, "+
 			"so some may have finished; hiptrace record --serialize names the one kernel.")
 	}

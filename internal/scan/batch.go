@@ -169,6 +169,11 @@ func (b *Batch) partition(window Window) {
 }
 
 func (b *Batch) visit(selection Selection, visitors []Visitor) {
+	for v, visitor := range visitors {
+		if visitor.Context { // it emits for nearly every row, and growing by steps leaves much garbage
+			b.emitted[v] = slices.Grow(b.emitted[v], len(b.places)+len(b.places)/16)
+		}
+	}
 	rows := &Rows{Descriptor: b.event.Descriptor, Batch: b}
 	begin := int32(0)
 	for d := range b.selected {
@@ -186,6 +191,7 @@ func (b *Batch) visit(selection Selection, visitors []Visitor) {
 			}
 		}
 	}
+	b.sorter.keys = b.coder.keys // no longer needed there
 	for v, items := range b.emitted {
 		b.sorted[v], b.emitted[v] = b.sorter.sorted(b.sorted[v], items), items[:0]
 	}

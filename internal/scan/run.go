@@ -8,12 +8,8 @@ import (
 	"github.com/hiptrace/hiptrace/schemas"
 )
 
-// Each worker holds a decoded row group, so their number bounds memory. A scan in time order needs
-// more for each, and its ordered part cannot keep up with many.
-const (
-	maxWorkers        = 24
-	maxOrderedWorkers = 6
-)
+// batchMemory is what the row groups being decoded may take together. It can leave cores unused.
+const batchMemory = 100 << 20
 
 // Visitor takes part in a scan. Each of its functions may be nil.
 type Visitor struct {
@@ -77,12 +73,8 @@ func (s *Source) Run(selection Selection, visitors ...Visitor) error {
 	}()
 
 	// Batches decode at once and are taken in order, so a ring of them bounds the work ahead.
-	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
-	if slices.ContainsFunc(visitors, func(v Visitor) bool { return v.InOrder != nil || v.Batch != nil }) {
-		workers = min(workers, maxOrderedWorkers)
-	}
-	ring := make([]*Batch, min(len(groups), workers+1))
 	columns := columnsOf(selection, visitors)
+	ring := make([]*Batch, min(len(groups), runtime.GOMAXPROCS(0)+1, max(batchMemory/batchSize(groups, columns, visitors), 2)))
 	for i := range ring {
 		ring[i] = newBatch(columns, len(visitors))
 		ring[i].start(groups[i], selection, visitors)
@@ -125,6 +117,23 @@ func (s *Source) Run(selection Selection, visitors ...Visitor) error {
 		}
 	}
 	return nil
+}
+
+// batchSize estimates the memory of one batch, with the decoder's page buffers.
+func batchSize(groups []*group, columns []schemas.Column, visitors []Visitor) int {
+	rows, rowBytes := 1, 48
+	for _, g := range groups {
+		rows = max(rows, g.rows)
+	}
+	for _, column := range columns {
+		if column.PerRow {
+			rowBytes += 12
+		}
+	}
+	if slices.ContainsFunc(visitors, func(v Visitor) bool { return v.InOrder != nil }) {
+		rowBytes += 5 * itemBytes / 2
+	}
+	return rows * rowBytes
 }
 
 // choose drops the row groups whose statistics rule them out.
