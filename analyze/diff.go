@@ -69,8 +69,8 @@ func Diff(older, newer *Trace, o Options) (*Difference, error) {
 		return nil, err
 	}
 	table := newTable(slices.Concat(kernelColumns, []Column{
-		col("verdict", Text), col("change_ns", Nanos), col("old_calls", Count), col("new_calls", Count),
-		col("old_mean_ns", RealNanos), col("new_mean_ns", RealNanos), col("per_call_percent", Percent), col("also_changed", Text),
+		col("verdict", Text), col("change_ns", Nanos), col("per_call_percent", Percent), col("old_calls", Count), col("new_calls", Count),
+		col("old_mean_ns", RealNanos), col("new_mean_ns", RealNanos), col("also_changed", Text),
 		detail("old_total_ns", Nanos), detail("new_total_ns", Nanos), detail("from_calls_ns", Nanos), detail("from_speed_ns", Nanos),
 		detail("impact_ns", Nanos),
 	})...)
@@ -125,7 +125,7 @@ func (d *Difference) compare(name string, names kernelNames, before, after *side
 	d.ChangeNs += fromCalls + beyondNoise
 	timed := a.known > 0 || b.known > 0
 	d.Kernels.add(append(names.cells(name),
-		cmp.Or(strings.Join(verdicts, ", "), "same"), when(timed, fromCalls+fromSpeed), a.rows, b.rows, a.meanCell(), b.meanCell(), perCall, also,
+		cmp.Or(strings.Join(verdicts, ", "), "same"), when(timed, fromCalls+fromSpeed), perCall, a.rows, b.rows, a.meanCell(), b.meanCell(), also,
 		a.totalCell(), b.totalCell(), when(timed, fromCalls), when(timed, fromSpeed), max(fromCalls, -fromCalls)+max(beyondNoise, -beyondNoise))...)
 }
 

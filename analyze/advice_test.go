@@ -1,0 +1,92 @@
+package analyze
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// Each rule's program and fixed twin run end to end in tests/reports. These are the edges.
+
+func expectFindings(t *testing.T, s *sketch, f Filter, want string) {
+	t.Helper()
+	var rules []string
+	for _, finding := range must(s.open(t).Summarize(f)).Findings {
+		rules = append(rules, finding.Rule)
+	}
+	if got := strings.Join(rules, " "); got != want {
+		t.Errorf("findings %q, want %q", got, want)
+	}
+}
+
+func TestFiveFindingsByStakeWithFailuresAmongThem(t *testing.T) {
+	s := newSketch()
+	s.next.Grid[0], s.next.Block[0], s.next.VGPRSpills, s.next.Hostcall = schemas.Some(13), schemas.Some(48), schemas.Some(9), schemas.Some(1)
+	s.next.Occupancy = schemas.Float{Value: 0.125, Valid: true}
+	s.kernel("k", 0, 10*us, 10*ms)
+	expectFindings(t, s, Filter{}, "spills hostcall small_grid low_occupancy partial_wavefront")
+	s.call(schemas.KindAlloc, "hipMalloc", 0, us).Status = schemas.Some(2)
+	expectFindings(t, s, Filter{}, "spills hostcall small_grid low_occupancy failed_calls")
+}
+
+func TestSoundHabitsGetNoFinding(t *testing.T) {
+	for name, build := range map[string]func(*sketch){
+		"questions answered with an error": func(s *sketch) {
+			s.call(schemas.KindCall, "hipEventQuery", 0, us).Status = schemas.Some(600)
+			s.call(schemas.KindCall, "hipModuleGetFunction", 0, us).Status = schemas.Some(500)
+		},
+		"small grids side by side": func(s *sketch) {
+			s.next.Grid[0] = schemas.Some(16)
+			for stream := range 6 {
+				s.next.Stream = schemas.Some(stream)
+				s.kernel("k", 0, 10*us, 10*ms)
+			}
+		},
+		"a tuned GEMM": func(s *sketch) {
+			s.kernel("Cijk_Ailk_Bljk", 0, 10*us, 10*ms).Occupancy = schemas.Float{Value: 0.125, Valid: true}
+		},
+		"a cold kernel that spills": func(s *sketch) {
+			s.kernel("hot", 0, 10*us, 100*ms)
+			s.kernel("cold", 0, 10*us+100*ms, 8*ms).VGPRSpills = schemas.Some(4)
+		},
+		"a wait for each result": func(s *sketch) {
+			for now := int64(0); now < 20*ms; now += 100 * us {
+				s.kernel("k", now, now+5*us, 50*us)
+				result := s.call(schemas.KindCopy, "hipMemcpyAsync", now+2*us, us)
+				result.Memory, result.GPUDelayNs, result.GPUDurationNs = schemas.MemoryPinned, schemas.Some(53*us), schemas.Some(5*us)
+				s.call(schemas.KindSync, "hipStreamSynchronize", now+4*us, 70*us)
+			}
+		},
+		"weights allocated once, then a slow start": func(s *sketch) {
+			for now := int64(0); now < 20*ms; now += 500 * us {
+				s.call(schemas.KindAlloc, "hipMalloc", now, 450*us)
+				s.kernel("init", now+450*us, now+455*us, 45*us)
+			}
+			s.kernel("k", 900*ms, 900*ms, 10*ms)
+		},
+		"one compile in each process": func(s *sketch) {
+			for process := range int64(4) {
+				e := s.call(schemas.KindCompile, "hiprtcCompileProgram", 0, 100*ms)
+				e.Process, e.SourceHash, e.CodeHash = process, "same", fmt.Sprint(process)
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSketch()
+			build(s)
+			expectFindings(t, s, Filter{}, "")
+		})
+	}
+}
+
+func TestHiddenWorkIsNotTakenForIdleness(t *testing.T) {
+	s := newSketch()
+	for now := int64(0); now < 50*ms; now += 50 * us {
+		s.kernel("tiny", now, now+5*us, 2*us)
+		s.kernel("large", now+2*us, now+7*us, 48*us)
+	}
+	expectFindings(t, s, Filter{Kernel: regexp.MustCompile("tiny")}, "")
+}
