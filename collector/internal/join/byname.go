@@ -1,0 +1,141 @@
+package join
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/hiptrace/hiptrace/internal/spool"
+)
+
+// Without ids, a record belongs to the oldest waiting launch of its kernel, provided that all such
+// launches before it are on one stream. Otherwise each of them stays untimed, and the records that
+// they are still owed are a debt: until it is paid, no later record of that name can be trusted.
+
+const (
+	// Records arrive out of order, so they are held this long and then sorted.
+	holdNs   = 100e6
+	mostHeld = mostWaiting / 4
+)
+
+// candidate is a launch that is owed `owed` records of one kernel.
+type candidate struct {
+	id         uint64
+	start, end int64
+	thread     uint32
+	owed       int
+}
+
+type candidatesByStream map[streamKey][]candidate
+
+func (j *Joiner) candidates() map[string]candidatesByStream {
+	all := map[string]candidatesByStream{}
+	add := func(w *work, r *row, symbol string, owed int) {
+		if all[symbol] == nil {
+			all[symbol] = candidatesByStream{}
+		}
+		c := candidate{w.ID, r.Start, r.Start + max(r.Duration, 0), r.Traits.Thread, owed}
+		all[symbol][r.stream()] = append(all[symbol][r.stream()], c)
+	}
+	for _, w := range j.allWork() {
+		owed := map[string]int{}
+		if p := j.Plans[w.Plan]; p != nil {
+			for _, g := range j.groupsOf(p).kernels {
+				owed[g.symbol] = len(g.nodes)
+			}
+		} else {
+			owed[j.symbol(w.Row.Traits.Kernel)]++
+			for i := range w.Others {
+				owed[j.symbol(w.Others[i].Traits.Kernel)]++
+			}
+		}
+		for i := range w.Reports {
+			owed[w.Reports[i].Name]--
+		}
+		for symbol, count := range owed {
+			if count > 0 {
+				add(w, &w.Row, symbol, count)
+			}
+		}
+	}
+	return all
+}
+
+// firstUnreadLaunch is the time before which every launch has been read.
+func (j *Joiner) firstUnreadLaunch() int64 {
+	if j.final && len(j.ready) == 0 {
+		return math.MaxInt64
+	}
+	first := j.Now
+	for number := 1; number < len(j.Lanes); number += 2 {
+		if head, _ := spool.As[spool.Head](j.spool.Peek(&j.Lanes[number].Cursor)); head != nil {
+			if kind := head.Tag.Type; kind == spool.TypeLaunch || kind == spool.TypeGraphLaunch || head.Ended() != 0 {
+				first = min(first, j.Clock.Ns(head.Start))
+			}
+		}
+	}
+	return first
+}
+
+func (j *Joiner) matchByName(caughtUp bool) {
+	held := j.Waiting.Unmatched
+	if len(held) == 0 || (!caughtUp && len(held) < mostHeld) {
+		return
+	}
+	var ripe int64
+	for i, r := range held {
+		if j.Now-r.Arrived > holdNs || i < len(held)-mostHeld/2 || (j.final && caughtUp) {
+			ripe = max(ripe, r.Ran.Begin)
+		}
+	}
+	if ripe = min(ripe, j.firstUnreadLaunch()); ripe == 0 {
+		return
+	}
+	slices.SortStableFunc(held, func(a, b report) int { return cmp.Compare(a.Ran.Begin, b.Ran.Begin) })
+	candidates, done := j.candidates(), 0
+	for ; done < len(held) && held[done].Ran.Begin <= ripe; done++ {
+		j.matchOne(&held[done], candidates[held[done].Name])
+	}
+	j.Waiting.Unmatched = slices.Delete(held, 0, done)
+	slices.SortStableFunc(j.Waiting.Unmatched, func(a, b report) int { return cmp.Compare(a.Arrived, b.Arrived) })
+}
+
+func (j *Joiner) matchOne(r *report, streams candidatesByStream) {
+	var only streamKey
+	count := 0
+	for key, queue := range streams {
+		if len(queue) == 0 || queue[0].start > r.Ran.Begin {
+			continue
+		}
+		only, count = key, count+1
+		// Two threads inside a launch at once may have reached the stream in either order.
+		if len(queue) > 1 && queue[1].thread != queue[0].thread && queue[1].start < queue[0].end {
+			count++
+		}
+	}
+	if count == 1 && j.Waiting.Debts[r.Name] == 0 {
+		streams[only] = j.pay(streams[only], r)
+		return
+	}
+	debt := j.Waiting.Debts[r.Name] - 1
+	for key, queue := range streams {
+		for ; len(queue) > 0 && queue[0].start <= r.Ran.Begin; debt++ {
+			queue = j.pay(queue, &report{Name: r.Name})
+		}
+		streams[key] = queue
+	}
+	if j.Waiting.Debts[r.Name] = debt; debt <= 0 {
+		delete(j.Waiting.Debts, r.Name)
+	}
+}
+
+// pay gives a report to the queue's first launch, and returns the rest.
+func (j *Joiner) pay(queue []candidate, r *report) []candidate {
+	if w := j.findWork(queue[0].id); w != nil {
+		j.accept(w, r)
+	}
+	if queue[0].owed--; queue[0].owed == 0 {
+		return queue[1:]
+	}
+	return queue
+}

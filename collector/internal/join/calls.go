@@ -1,0 +1,194 @@
+package join
+
+import (
+	"math"
+	"strings"
+
+	"github.com/hiptrace/hiptrace/internal/spool"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// startRow fills in what every call's row has.
+func (j *Joiner) startRow(r *row, l *lane, head *spool.Head) {
+	*r = row{
+		Traits:   traits{Thread: l.Thread, Status: head.Status, Stream: none, Device: head.Tag.Device, API: head.Tag.API},
+		Start:    j.Clock.Ns(head.Start),
+		Duration: none,
+		Bytes:    none,
+	}
+	if end := head.Ended(); end != 0 {
+		r.Duration = max(j.Clock.Ns(end)-r.Start, 0)
+	} else {
+		r.Traits.Status, r.Traits.Flags = 0, noStatus
+	}
+	if head.Tag.Flags&spool.FlagPaused != 0 {
+		r.Traits.Flags |= paused
+	}
+	if len(j.Threads) > 0 {
+		if t := j.Threads[l.Thread]; t != nil {
+			t.apply(&r.Traits)
+		}
+	}
+	if j.Now = max(j.Now, r.Start+r.Duration); j.FirstNs == 0 {
+		j.FirstNs = r.Start
+	}
+}
+
+func (r *row) succeeded() bool { return r.Traits.Status == 0 && r.Traits.Flags&noStatus == 0 }
+
+// becomes makes r a row of the trace.
+func (j *Joiner) becomes(r *row, k kind) *row {
+	j.LastID++
+	r.ID, r.Traits.Kind = j.LastID, k
+	return r
+}
+
+func (j *Joiner) takeCall(l *lane, record spool.Record) {
+	if record.Tag().Type == spool.TypeLaunch {
+		j.takeLaunch(l, record)
+		return
+	}
+	call, text := spool.As[spool.Call](record)
+	if call == nil {
+		j.spool.Damaged++
+		return
+	}
+	var r row
+	j.startRow(&r, l, &call.Head)
+
+	switch call.Head.Tag.Type {
+	case spool.TypeCopy, spool.TypeFill:
+		j.takeTransfer(l, call, &r)
+	case spool.TypeGraphLaunch:
+		j.takeGraphLaunch(l, call, &r)
+	case spool.TypeAlloc, spool.TypeFree, spool.TypeDevicePointer:
+		j.takeMemory(l, call, &r)
+	case spool.TypeStreamCreate, spool.TypeStreamDestroy, spool.TypeEventCreate, spool.TypeEventDestroy,
+		spool.TypeDeviceSync, spool.TypeStreamSync, spool.TypeEventSync, spool.TypeStreamWait, spool.TypeEventRecord:
+		j.takeOrdering(l, call, &r)
+	case spool.TypeModuleLoad, spool.TypeModuleUnload:
+		j.takeModule(call, &r, cText(text))
+	case spool.TypeCompile:
+		name, options, _ := strings.Cut(string(text), "\x00")
+		j.takeCompile(call, &r, name, cText([]byte(options)))
+	case spool.TypeGraphBuild, spool.TypeGraphDestroy, spool.TypeExecDestroy, spool.TypeNode, spool.TypeEdge,
+		spool.TypeGraphListed, spool.TypeNodeCloned, spool.TypeNodeEnabled:
+		j.takeGraphChange(l, call, &r, text)
+	case spool.TypeRangePush, spool.TypeRangePop, spool.TypeRangeStart, spool.TypeRangeStop, spool.TypeMark,
+		spool.TypeThreadPause:
+		j.takeAnnotation(l, call, &r, cText(text))
+	case spool.TypeOtherCall:
+		j.write(j.becomes(&r, kindCall), interval{})
+	case spool.TypeThread:
+		l.Thread, l.OwnStreams = uint32(call.Handle), nil
+	default:
+		j.spool.Damaged++
+	}
+}
+
+// takeLaunch reads a launch on one device, or on several.
+func (j *Joiner) takeLaunch(l *lane, record spool.Record) {
+	head, rest := spool.As[spool.Head](record)
+	w := j.newWork(l)
+	for first := true; first || len(rest) > 0; first = false {
+		var launch *spool.Launch
+		if launch, rest = spool.As[spool.Launch](rest); launch == nil {
+			j.spool.Damaged++
+			j.skipWork(l, w)
+			return
+		}
+		r := &w.Row
+		if !first {
+			w.Others = append(w.Others, row{})
+			r = &w.Others[len(w.Others)-1]
+		}
+		j.startRow(r, l, head)
+		j.placeOn(r, l, launch.Stream)
+		r.Traits.Kernel, r.Traits.Shape = launch.Kernel, shapeOf(launch)
+		flags := head.Tag.Flags
+		if flags&spool.FlagWorkItems != 0 {
+			r.Traits.Shape.InWorkItems = 1
+		}
+		var node, owner uint64
+		if flags&spool.FlagExtended != 0 {
+			node, owner, rest = j.readExtra(r, rest)
+		}
+		if flags&(spool.FlagCaptured|spool.FlagSetsNode|spool.FlagSetsExec) != 0 {
+			j.takeNode(flags, node, owner, r)
+			j.skipWork(l, w)
+			return
+		}
+		j.becomes(r, kindKernel)
+		w.Handle = launch.Stream
+	}
+	w.Kernels = 1 + int32(len(w.Others))
+	j.await(l, w)
+}
+
+func (j *Joiner) readExtra(r *row, data []byte) (node, owner uint64, rest []byte) {
+	extra, rest := spool.As[spool.LaunchExtra](data)
+	if extra == nil || int(extra.ArgsBytes) > len(rest) {
+		return 0, 0, nil
+	}
+	r.Traits.Shape.Cluster = extra.Cluster
+	if extra.ArgsBytes > 0 {
+		r.Args = j.formatArgs(r.Traits.Kernel, int(r.Traits.Device), rest[:extra.ArgsBytes])
+	}
+	return extra.Node, extra.Owner, rest[(extra.ArgsBytes+7)&^7:]
+}
+
+func (j *Joiner) takeTransfer(l *lane, call *spool.Call, r *row) {
+	j.placeOn(r, l, call.Stream)
+	r.Bytes, r.Address, r.Source = max(int64(call.Span.Bytes), none), call.Span.Address, call.Span.Source
+	r.Traits.Kind = kindMemset
+	if call.Head.Tag.Type == spool.TypeCopy {
+		r.Traits.Kind = kindCopy
+		r.Traits.Direction, r.Traits.Memory = j.Allocations.classify(call.Span)
+	}
+	w := j.newWork(l)
+	if flags := call.Head.Tag.Flags; flags&(spool.FlagCaptured|spool.FlagSetsNode|spool.FlagSetsExec) != 0 {
+		j.takeNode(flags, call.Handle, call.Owner, r)
+		j.skipWork(l, w)
+		return
+	}
+	w.Row, w.Handle = *j.becomes(r, r.Traits.Kind), call.Stream
+	if j.Timing != byName {
+		w.Commands = commandsOf(call, r)
+	}
+	j.await(l, w)
+}
+
+// commandsOf is how many records other than kernels' to wait for. An unfinished call never said.
+func commandsOf(call *spool.Call, r *row) int32 {
+	if r.Duration == none {
+		return math.MaxInt32
+	}
+	return int32(call.Head.Commands)
+}
+
+func (j *Joiner) takeModule(call *spool.Call, r *row, path string) {
+	loading := call.Head.Tag.Type == spool.TypeModuleLoad
+	if j.becomes(r, kindModuleUnload); loading {
+		r.Traits.Kind = kindModuleLoad
+	}
+	image := j.measure(uint32(call.Handle))
+	if loading {
+		image.Name = path
+	} else {
+		j.discard(uint32(call.Handle))
+	}
+	r.Bytes = image.Bytes
+	j.writeNamed(r, func(d *schemas.Descriptor) { d.Name, d.CodeHash = image.Name, image.Hash })
+}
+
+func (j *Joiner) takeCompile(call *spool.Call, r *row, name, options string) {
+	codeID, sourceID, logID := uint32(call.Handle), uint32(call.Owner), uint32(call.Span.Source)
+	code, source, log := j.measure(codeID), j.measure(sourceID), j.readLog(logID)
+	r.Traits.Device, r.Bytes = none, code.Bytes
+	j.writeNamed(j.becomes(r, kindCompile), func(d *schemas.Descriptor) {
+		d.Name, d.Options, d.Log, d.CodeHash, d.SourceHash = name, options, log, code.Hash, source.Hash
+	})
+	for _, id := range []uint32{codeID, sourceID, logID} {
+		j.discard(id)
+	}
+}

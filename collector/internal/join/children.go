@@ -1,0 +1,208 @@
+package join
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hiptrace/hiptrace/internal/spool"
+)
+
+// graphRun writes the rows of one launch of a graph.
+type graphRun struct {
+	*Joiner
+	launch *row
+	plan   *plan
+	flags  uint8
+}
+
+// writeGraph gives each node that ran its record: by position in a chain, and otherwise by name.
+func (j *Joiner) writeGraph(w *work) {
+	j.write(&w.Row, interval{})
+	run := graphRun{j, &w.Row, j.Plans[w.Plan], w.Row.Traits.Flags}
+	if j.selection.within != nil && j.selection.isWithin(w.Row.Traits.Range) {
+		run.flags |= launchedWithin
+	}
+	reports := slices.DeleteFunc(w.Reports, func(r report) bool { return r.Work == spool.WorkOther })
+	// A record without its time has lost its place in the order too.
+	if slices.ContainsFunc(reports, func(r report) bool { return r.Ran.Begin == 0 }) {
+		unplaced := map[string]bool{}
+		for _, r := range reports {
+			unplaced[r.Name] = unplaced[r.Name] || r.Ran.Begin == 0
+		}
+		reports = slices.DeleteFunc(reports, func(r report) bool { return unplaced[r.Name] })
+	}
+	slices.SortStableFunc(reports, func(a, b report) int { return cmp.Compare(a.Ran.Begin, b.Ran.Begin) })
+	if run.plan == nil {
+		run.writeUnplanned(reports)
+	} else if groups := j.groupsOf(run.plan); !run.writeChain(groups.chain, reports) {
+		run.writeByName(groups, reports)
+	}
+}
+
+// writeNode writes the row of the node at `place`, as `node` describes it.
+func (run *graphRun) writeNode(place int32, node *row, ran interval) {
+	r, of := *node, &run.launch.Traits
+	t := &r.Traits
+	t.Thread, t.Stream, t.Device, t.Graph, t.API, t.Flags = of.Thread, of.Stream, of.Device, of.Graph, of.API, run.flags
+	r.ID, r.Parent, r.Start, r.Duration = run.launch.ID+1+int64(place), run.launch.ID, run.launch.Start, none
+	if place == none {
+		run.becomes(&r, t.Kind)
+	}
+	run.write(&r, ran)
+}
+
+func kindOf(r *report) kind {
+	return [...]kind{spool.WorkKernel: kindKernel, spool.WorkCopy: kindCopy, spool.WorkFill: kindMemset, spool.WorkOther: kindCall}[r.Work&3]
+}
+
+// writeUnplanned writes work that no known node accounts for.
+func (run *graphRun) writeUnplanned(reports []report) {
+	for i := range reports {
+		r := row{Traits: traits{Kind: kindOf(&reports[i])}, Bytes: none}
+		if r.Traits.Kind == kindKernel {
+			r.Traits.Kernel = run.kernelNamed(reports[i].Name)
+		}
+		run.writeNode(none, &r, reports[i].Ran)
+	}
+}
+
+// writeChain reports false, and writes nothing, unless the records fit the chain. The runtime may
+// carry out a copy or fill in several parts, or on the CPU.
+func (run *graphRun) writeChain(chain []int32, reports []report) bool {
+	if len(chain) == 0 {
+		return false
+	}
+	nodes := run.plan.Nodes
+	times := slices.Grow(run.times[:0], len(chain))[:len(chain)]
+	run.times = times
+	clear(times)
+	for i := 0; i < len(chain); {
+		t := &nodes[chain[i]].Row.Traits
+		if t.Kind == kindKernel {
+			if len(reports) == 0 || reports[0].Work != spool.WorkKernel ||
+				(run.Timing != byCommand && reports[0].Name != run.symbol(t.Kernel)) {
+				return false
+			}
+			times[i], reports, i = reports[0].Ran, reports[1:], i+1
+			continue
+		}
+		nodeCount, reportCount := 1, 0
+		for i+nodeCount < len(chain) && nodes[chain[i+nodeCount]].Row.Traits.Kind == t.Kind {
+			nodeCount++
+		}
+		for reportCount < len(reports) && kindOf(&reports[reportCount]) == t.Kind {
+			reportCount++
+		}
+		for k := 0; k < reportCount && (nodeCount == 1 || nodeCount == reportCount); k++ {
+			times[i+min(k, nodeCount-1)].cover(reports[k].Ran)
+		}
+		reports, i = reports[reportCount:], i+nodeCount
+	}
+	if len(reports) > 0 {
+		return false
+	}
+	for i, place := range chain {
+		run.writeNode(place, &nodes[place].Row, times[i])
+	}
+	return true
+}
+
+func (run *graphRun) writeByName(groups *groups, reports []report) {
+	kernels := make([][]report, len(groups.kernels))
+	var copies, fills, unplanned []report
+	for _, r := range reports {
+		place, known := groups.bySymbol[r.Name]
+		if !known {
+			// These may be the nodes whose kernel we could not name.
+			place, known = groups.bySymbol[""]
+		}
+		switch {
+		case r.Work == spool.WorkCopy:
+			copies = append(copies, r)
+		case r.Work == spool.WorkFill:
+			fills = append(fills, r)
+		case known:
+			kernels[place] = append(kernels[place], r)
+		default:
+			unplanned = append(unplanned, r)
+		}
+	}
+	for i := range groups.kernels {
+		extra := min(len(groups.kernels[i].nodes), len(kernels[i]))
+		run.writeGroup(&groups.kernels[i], kernels[i][:extra])
+		unplanned = append(unplanned, kernels[i][extra:]...)
+	}
+	run.writeGroup(&groups.copies, copies)
+	run.writeGroup(&groups.fills, fills)
+	run.writeUnplanned(unplanned)
+}
+
+// writeGroup takes the group's records in the order in which they began.
+func (run *graphRun) writeGroup(g *group, reports []report) {
+	switch {
+	case len(reports) == len(g.nodes):
+		first := 0
+		for _, end := range g.stageEnds {
+			run.writeStage(g.nodes[first:end], reports[first:end])
+			first = end
+		}
+	case len(g.nodes) == 1:
+		var ran interval
+		for _, r := range reports {
+			ran.cover(r.Ran)
+		}
+		run.writeNode(g.nodes[0], &run.plan.Nodes[g.nodes[0]].Row, ran)
+	case len(reports) < len(g.nodes) && run.plan.Nodes[g.nodes[0]].Row.Traits.Kind == kindKernel:
+		run.writeStage(g.nodes, reports)
+	default:
+		run.writeStage(g.nodes, nil)
+	}
+}
+
+// writeStage writes nodes that the records may belong to in any order. Each row gets what the nodes
+// have in common. Where not even the kernel is common, the nodes are kept and the times are lost.
+func (run *graphRun) writeStage(places []int32, reports []report) {
+	if len(places) == 0 {
+		return
+	}
+	common := run.plan.Nodes[places[0]].Row
+	for _, place := range places[1:] {
+		other := &run.plan.Nodes[place].Row
+		if run.symbol(other.Traits.Kernel) != run.symbol(common.Traits.Kernel) {
+			reports = nil
+		}
+		common.keepSharedWith(other)
+	}
+	for i, place := range places {
+		switch {
+		case len(reports) == 0:
+			run.writeNode(place, &run.plan.Nodes[place].Row, interval{})
+		case i < len(reports):
+			r := common
+			if r.Traits.Kernel == 0 && r.Traits.Kind == kindKernel {
+				r.Traits.Kernel = run.kernelNamed(reports[i].Name)
+			}
+			run.writeNode(place, &r, reports[i].Ran)
+		default:
+			run.writeNode(place, &common, interval{})
+		}
+	}
+}
+
+func keepIfSame[T comparable](value *T, other, null T) {
+	if *value != other {
+		*value = null
+	}
+}
+
+func (r *row) keepSharedWith(other *row) {
+	t, o := &r.Traits, &other.Traits
+	keepIfSame(&t.Shape, o.Shape, shape{})
+	keepIfSame(&t.Range, o.Range, "")
+	keepIfSame(&t.Direction, o.Direction, 0)
+	keepIfSame(&t.Memory, o.Memory, spool.MemoryNone)
+	keepIfSame(&r.Bytes, other.Bytes, none)
+	keepIfSame(&r.Address, other.Address, 0)
+	keepIfSame(&r.Source, other.Source, 0)
+	keepIfSame(&r.Args, other.Args, "")
+}

@@ -1,0 +1,220 @@
+package join
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hiptrace/hiptrace/internal/spool"
+)
+
+const (
+	// mostEarly is how many reports are put by, while there are calls to read, before their lane waits.
+	mostEarly = 256
+	// earlyPolls is how often a report with an unknown alias is tried again.
+	earlyPolls = 3
+	// A device time further than this from its call is garbage, as HIP 5.2 gives on streams it does not time.
+	mostSkewNs = 1e9
+	longestNs  = 30 * 24 * 3600 * 1e9
+
+	runtimeKernelPrefix = "__amd_rocclr_"
+)
+
+// report is an activity record.
+type report struct {
+	ID   uint64
+	Ran  interval
+	Name string
+	Work uint8
+	// Node is the driver's number for the device.
+	Node    int16
+	Tries   uint8
+	Arrived int64
+}
+
+// alias translates an id that is not ours.
+type alias struct {
+	ID     uint64
+	Single bool
+	Made   int64
+}
+
+// readCompletions reports whether it stopped for its budget.
+func (j *Joiner) readCompletions(caughtUp bool) (more bool) {
+	for number := 2; number < len(j.Lanes); number += 2 {
+		more = j.readLane(&j.Lanes[number].Cursor, caughtUp) || more
+	}
+	early := j.Waiting.Early[:0]
+	for _, r := range j.Waiting.Early {
+		if caughtUp && !more {
+			r.Tries = min(r.Tries+1, earlyPolls)
+		}
+		if !j.deliver(&r, j.final && caughtUp && !more) {
+			early = append(early, r)
+		}
+	}
+	j.Waiting.Early = early
+	return more
+}
+
+func (j *Joiner) readLane(cursor *spool.Cursor, caughtUp bool) (more bool) {
+	for range 4 * callsPerStep {
+		record := j.spool.Peek(cursor)
+		if record == nil {
+			return false
+		}
+		// Keeping in step with the calls keeps memory small, however far behind we are.
+		mayRunAhead := caughtUp || len(j.Waiting.Early) < mostEarly
+		if a, _ := spool.As[spool.Alias](record); a != nil && a.Tag.Type == spool.TypeAlias {
+			if !caughtUp && !j.isTaken(a.ID) {
+				return false
+			}
+			j.Waiting.Aliases[a.Alias] = alias{a.ID, a.Tag.Flags != 0, j.Now}
+		} else if c, rest := spool.As[spool.Completion](record); c != nil && c.Tag.Type == spool.TypeCompletion {
+			r := report{ID: c.ID, Ran: interval{int64(c.BeginNs), int64(c.EndNs)}, Work: c.Tag.Flags, Node: c.Tag.Device}
+			if len(rest) > 0 {
+				j.readName(&r, rest)
+			}
+			if !j.deliver(&r, false) {
+				if !mayRunAhead {
+					return false
+				}
+				j.Waiting.Early = append(j.Waiting.Early, r)
+			}
+		} else {
+			j.spool.Damaged++
+		}
+		cursor.Advance(record)
+	}
+	return true
+}
+
+// readName also tells the runtime's own copy and fill kernels from the program's.
+func (j *Joiner) readName(r *report, data []byte) {
+	name, text := spool.As[spool.CompletionName](data)
+	if _, known := j.Waiting.Names[name.Hash]; !known && len(text) > 0 {
+		j.Waiting.Names[name.Hash] = strings.TrimSuffix(cText(text), ".kd")
+	}
+	r.Name = j.Waiting.Names[name.Hash]
+	if own, isOwn := strings.CutPrefix(r.Name, runtimeKernelPrefix); isOwn {
+		if r.Work = spool.WorkOther; strings.HasPrefix(own, "fill") {
+			r.Work = spool.WorkFill
+		} else if strings.HasPrefix(own, "copy") {
+			r.Work = spool.WorkCopy
+		}
+	}
+}
+
+// deliver gives a report to its call. It returns false if it has to be tried again later.
+func (j *Joiner) deliver(r *report, lastChance bool) bool {
+	if j.Timing == byName {
+		if r.Arrived = j.Now; r.Work == spool.WorkKernel {
+			j.Waiting.Unmatched = append(j.Waiting.Unmatched, *r)
+		}
+		return true
+	}
+	id := r.ID
+	if id != 0 && id&spool.OurID == 0 {
+		a, known := j.Waiting.Aliases[id]
+		if !lastChance && ((!known && r.Tries < earlyPolls) || !j.isTaken(a.ID)) {
+			return false
+		}
+		if id = a.ID; a.Single {
+			delete(j.Waiting.Aliases, r.ID)
+		}
+	}
+	if w := j.findWork(id); w != nil {
+		j.accept(w, r)
+	} else if id == 0 {
+		j.writeWithoutCall(r)
+	} else if !j.isTaken(id) {
+		return lastChance
+	}
+	return true
+}
+
+func (i interval) isPlausible(start int64) bool {
+	return i.Begin > 0 && i.Begin > start-mostSkewNs && i.End >= i.Begin && i.End-start < longestNs
+}
+
+// cover widens i to include another interval.
+func (i *interval) cover(other interval) {
+	if i.Begin == 0 {
+		*i = other
+	} else if other.Begin != 0 {
+		*i = interval{min(i.Begin, other.Begin), max(i.End, other.End)}
+	}
+}
+
+func (j *Joiner) accept(w *work, r *report) {
+	if !r.Ran.isPlausible(w.Row.Start) {
+		r.Ran = interval{}
+	}
+	isKernel, k := r.Work == spool.WorkKernel, w.Row.Traits.Kind
+	switch {
+	case k == kindKernel && !isKernel:
+		// A first launch may load code or set up memory on the way.
+		return
+	case isKernel:
+		w.Kernels--
+	default:
+		w.Commands--
+	}
+	if k == kindGraphLaunch || len(w.Others) > 0 {
+		w.Reports = append(w.Reports, *r)
+	} else if r.Work != spool.WorkOther {
+		w.Ran.cover(r.Ran)
+	}
+	if w.isReported() {
+		j.retire(w)
+	}
+}
+
+// writeWithoutCall keeps a kernel that was launched by a route that we do not wrap.
+func (j *Joiner) writeWithoutCall(r *report) {
+	if r.Work != spool.WorkKernel || !r.Ran.isPlausible(j.number("start_boot_ns")) {
+		return
+	}
+	found := row{
+		Traits: traits{Kernel: j.kernelNamed(r.Name), Stream: none, Device: none, Flags: noCall | noStatus},
+		Start:  r.Ran.Begin, Duration: none, Bytes: none,
+	}
+	if len(j.Devices) == 1 {
+		found.Traits.Device = 0
+	}
+	if j.spool.Paused() {
+		found.Traits.Flags |= paused
+	}
+	j.write(j.becomes(&found, kindKernel), r.Ran)
+}
+
+// writeMultiDevice pairs records and rows by device. The driver numbers devices in the order of
+// their ordinals, unless the user has reordered them.
+func (j *Joiner) writeMultiDevice(w *work) {
+	rows := append([]row{w.Row}, w.Others...)
+	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.Traits.Device, b.Traits.Device) })
+	slices.SortStableFunc(w.Reports, func(a, b report) int { return cmp.Compare(a.Node, b.Node) })
+	paired := len(w.Reports) == len(rows) && (j.Timing == byCommand || !j.devicesAreReordered())
+	for i := range rows {
+		var ran interval
+		if paired {
+			ran = w.Reports[i].Ran
+		}
+		j.write(&rows[i], ran)
+	}
+}
+
+func (j *Joiner) devicesAreReordered() bool {
+	for _, variable := range []string{"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"} {
+		last := none
+		for item := range strings.SplitSeq(j.Properties[variable], ",") {
+			number, err := strconv.Atoi(item)
+			if item != "" && (err != nil || number <= last) {
+				return true
+			}
+			last = number
+		}
+	}
+	return false
+}

@@ -1,0 +1,205 @@
+package join
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hiptrace/hiptrace/internal/spool"
+)
+
+// madeNode is what the call that made or last changed a node said of it.
+type madeNode struct {
+	Graph uint64
+	Row   row
+}
+
+// exec is an executable graph.
+type exec struct {
+	Number int32
+	Plan   int64
+}
+
+// listing gathers a graph's nodes and edges as the shim lists them.
+type listing struct {
+	Nodes []node
+	Edges [][2]uint64
+}
+
+// asNode keeps what a node's rows take from the call that made it.
+func asNode(r *row) row {
+	t := &r.Traits
+	return row{
+		Traits: traits{Kind: t.Kind, Kernel: t.Kernel, Shape: t.Shape, Direction: t.Direction, Memory: t.Memory, Range: t.Range},
+		Bytes:  r.Bytes, Address: r.Address, Source: r.Source, Args: r.Args,
+	}
+}
+
+// takeNode reads a call that describes a node: a captured one, or one that adds or changes a node.
+func (j *Joiner) takeNode(flags uint8, handle, owner uint64, r *row) {
+	made := asNode(r)
+	switch {
+	case handle == 0 || !r.succeeded():
+	case flags&spool.FlagSetsExec != 0:
+		j.changeExecNode(owner, handle, func(n *node) {
+			made.Traits.Range = n.Row.Traits.Range
+			n.Row = made
+		})
+	case owner == 0:
+		earlier := j.Nodes[handle]
+		made.Traits.Range = earlier.Row.Traits.Range
+		j.Nodes[handle] = madeNode{earlier.Graph, made}
+	default:
+		j.Nodes[handle] = madeNode{owner, made}
+	}
+	if flags&spool.FlagCaptured != 0 {
+		j.write(j.becomes(r, kindCapture), interval{})
+	}
+}
+
+// editPlan returns the plan of an executable graph, copied if launches may still be waiting on it.
+func (j *Joiner) editPlan(handle uint64) *plan {
+	e := j.Execs[handle]
+	p := j.Plans[e.Plan]
+	if p != nil && p.Launched {
+		p = &plan{Nodes: slices.Clone(p.Nodes), Edges: p.Edges}
+		j.setPlan(handle, p)
+	}
+	if p != nil {
+		p.groups = nil
+	}
+	return p
+}
+
+func (j *Joiner) setPlan(handle uint64, p *plan) {
+	e := j.Execs[handle]
+	if earlier := j.Plans[e.Plan]; earlier != nil {
+		j.discardedBytes += int64(len(earlier.Nodes)) * nodeBytes
+	}
+	j.LastPlan++
+	e.Plan = j.LastPlan
+	j.Execs[handle], j.Plans[e.Plan] = e, p
+}
+
+func (j *Joiner) changeExecNode(execHandle, nodeHandle uint64, change func(*node)) {
+	if p := j.editPlan(execHandle); p != nil {
+		if i := p.find(nodeHandle); i >= 0 {
+			change(&p.Nodes[i])
+		}
+	}
+}
+
+func (j *Joiner) takeGraphChange(l *lane, call *spool.Call, r *row, rest []byte) {
+	updating := call.Head.Tag.Flags&spool.FlagUpdate != 0
+	switch call.Head.Tag.Type {
+	case spool.TypeGraphBuild:
+		if r.succeeded() && !updating {
+			j.LastGraph++
+			j.Execs[call.Owner] = exec{Number: j.LastGraph}
+		}
+		r.Traits.Graph, l.Listing = j.Execs[call.Owner].Number, listing{}
+		j.write(j.becomes(r, kindGraphBuild), interval{})
+	case spool.TypeNode:
+		if launch, _ := spool.As[spool.Launch](rest); launch != nil {
+			l.Listing.Nodes = append(l.Listing.Nodes, j.listedNode(call, launch))
+		}
+	case spool.TypeEdge:
+		l.Listing.Edges = append(l.Listing.Edges, [2]uint64{call.Owner, call.Handle})
+	case spool.TypeGraphListed:
+		j.useListing(call, l.Listing, updating)
+		l.Listing = listing{}
+	case spool.TypeNodeCloned:
+		if original, known := j.Nodes[call.Span.Source]; known {
+			j.Nodes[call.Handle] = madeNode{call.Owner, original.Row}
+		} else {
+			delete(j.Nodes, call.Handle)
+		}
+	case spool.TypeNodeEnabled:
+		if r.succeeded() {
+			j.changeExecNode(call.Owner, call.Handle, func(n *node) { n.Disabled = call.Span.Mode == 0 })
+		}
+	case spool.TypeGraphDestroy:
+		if r.succeeded() {
+			maps.DeleteFunc(j.Nodes, func(_ uint64, n madeNode) bool { return n.Graph == call.Owner })
+		}
+	case spool.TypeExecDestroy:
+		if r.succeeded() {
+			delete(j.Execs, call.Owner)
+		}
+	}
+}
+
+// listedNode prefers what the call that made the node said, which is more than the graph tells.
+func (j *Joiner) listedNode(call *spool.Call, launch *spool.Launch) node {
+	n := node{Handle: call.Handle, Parent: call.Owner, Row: row{Bytes: none}}
+	t := &n.Row.Traits
+	switch call.Span.Mode {
+	case spool.NodeKernel:
+		t.Kind, t.Kernel, t.Shape = kindKernel, launch.Kernel, shapeOf(launch)
+	case spool.NodeCopy:
+		t.Kind = kindCopy
+	case spool.NodeFill:
+		t.Kind = kindMemset
+	default:
+		t.Kind = kindCall
+	}
+	made, known := j.Nodes[call.Handle]
+	if known && made.Row.Traits.Kind == t.Kind && (t.Kernel == 0 || j.symbol(t.Kernel) == j.symbol(made.Row.Traits.Kernel)) {
+		n.Row = made.Row
+	}
+	return n
+}
+
+func (j *Joiner) useListing(call *spool.Call, listed listing, updating bool) {
+	whole := uint64(len(listed.Nodes)+len(listed.Edges)) == call.Span.Bytes
+	earlier := j.Plans[j.Execs[call.Owner].Plan]
+	switch {
+	case !whole:
+		j.Execs[call.Owner] = exec{Number: j.Execs[call.Owner].Number}
+	case call.Handle != 0:
+		// A child graph's nodes follow the node that holds them, and their number cannot change.
+		if p := j.editPlan(call.Owner); p != nil {
+			if first := p.find(call.Handle) + 1; first > 0 && first+len(listed.Nodes) <= len(p.Nodes) {
+				for i, n := range listed.Nodes {
+					p.Nodes[first+i].Row = n.Row
+				}
+			}
+		}
+	default:
+		p := newPlan(listed)
+		// After an update, the program still names nodes by the graph that it first instantiated.
+		if updating && earlier != nil && len(earlier.Nodes) == len(p.Nodes) {
+			for i := range p.Nodes {
+				p.Nodes[i].Handle, p.Nodes[i].Disabled = earlier.Nodes[i].Handle, earlier.Nodes[i].Disabled
+			}
+		}
+		j.setPlan(call.Owner, p)
+	}
+}
+
+func (j *Joiner) takeGraphLaunch(l *lane, call *spool.Call, r *row) {
+	e, w := j.Execs[call.Owner], j.newWork(l)
+	j.placeOn(r, l, call.Stream)
+	r.Traits.Graph = e.Number
+	if call.Head.Tag.Flags&spool.FlagCaptured != 0 {
+		j.write(j.becomes(r, kindCapture), interval{})
+		j.skipWork(l, w)
+		return
+	}
+	w.Row, w.Handle = *j.becomes(r, kindGraphLaunch), call.Stream
+	// With no plan, whatever is reported until the launch is known to have finished becomes its rows.
+	w.Kernels = unknownCount
+	if p := j.Plans[e.Plan]; p != nil && r.Traits.Status == 0 {
+		groups := j.groupsOf(p)
+		p.Launched, w.Plan, w.Kernels = true, e.Plan, groups.kernelCount
+		// The children's ids follow their launch's.
+		j.LastID += int64(len(p.Nodes))
+		switch commands := commandsOf(call, r); j.Timing {
+		case byID:
+			// Copies and fills that were captured as packets are no commands, but are reported.
+			w.Commands = max(commands, groups.transferCount)
+		case byCommand:
+			w.Commands = commands - w.Kernels
+		}
+	}
+	j.await(l, w)
+}

@@ -1,0 +1,186 @@
+// Package join turns a spool's records into events: it puts the threads' calls in order, follows the
+// streams, memory, code and graphs that they refer to, and joins device work to its activity records.
+//
+// Everything it has learnt is in one state, which Save writes out. A saved state and the records not
+// yet read are all that recovery needs.
+package join
+
+import (
+	"container/heap"
+	"math"
+
+	"github.com/hiptrace/hiptrace/internal/spool"
+	"github.com/hiptrace/hiptrace/internal/tracewriter"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+const (
+	// callsPerStep keeps calls and their completions close together, in the cache and in memory.
+	callsPerStep = 4096
+	// marginTicks covers a stamp that was taken before an earlier store became visible.
+	marginTicks = 20000
+	// longestHoldNs is how long other threads' calls wait for an unfinished free, destroy or unload.
+	longestHoldNs = 1e9
+	// mostLanes bounds what a damaged spool can make us allocate.
+	mostLanes = 1 << 20
+)
+
+// Joiner reads one process's spool.
+type Joiner struct {
+	state
+	spool  *spool.Spool
+	folder string
+	emit   func(*schemas.Event)
+
+	// horizon is the time, in ticks, up to which calls are taken.
+	horizon uint64
+	// final is set when nothing more will be published.
+	final bool
+	ready laneHeap
+
+	functions   []string
+	selection   *selection
+	descriptors map[traits]*schemas.Descriptor
+	last        struct {
+		traits     traits
+		descriptor *schemas.Descriptor
+	}
+	// common holds the columns that are the same for the whole process.
+	common         schemas.Descriptor
+	interner       tracewriter.Interner
+	code           codeCache
+	event          schemas.Event
+	spareWork      []*work
+	times          []interval
+	discardedBytes int64
+	// Warn receives what is wrong with the user's settings.
+	Warn func(line string)
+}
+
+// lane is a place in one of the spool's lanes, and what is known of its thread.
+type lane struct {
+	Cursor spool.Cursor
+	Thread uint32
+	// OwnStreams numbers the thread's per-thread stream on each device.
+	OwnStreams map[int16]int32
+	Listing    listing
+	Queue      workQueue
+
+	record spool.Record
+	due    uint64
+}
+
+// New starts at the beginning of a spool whose blobs are in folder. The event passed to emit is reused.
+func New(s *spool.Spool, folder string, emit func(*schemas.Event)) *Joiner {
+	j := &Joiner{state: newState(), spool: s, folder: folder, emit: emit, Warn: func(string) {}}
+	j.useProperties()
+	return j
+}
+
+func (j *Joiner) lane(number uint32) *lane {
+	for int(number) >= len(j.Lanes) {
+		j.Lanes = append(j.Lanes, &lane{Cursor: spool.Cursor{Lane: uint32(len(j.Lanes))}})
+	}
+	return j.Lanes[number]
+}
+
+// Cursor returns how far a lane has been read.
+func (j *Joiner) Cursor(number uint32) *spool.Cursor { return &j.lane(min(number, mostLanes)).Cursor }
+
+// Poll looks at what has been published, up to the spool's newest clock pair. Step then reads it.
+// With final set, the process is gone or done: everything is taken, unfinished calls too.
+func (j *Joiner) Poll(final bool) {
+	j.final = final
+	j.Clock.Update(j.spool)
+	j.horizon = j.Clock.Latest().Ticks - marginTicks
+	if final {
+		j.horizon = math.MaxUint64
+	}
+	j.spool.Scan(func(number uint32) { j.lane(min(number, mostLanes)) })
+	j.readDefinitions()
+
+	j.ready = j.ready[:0]
+	for number := 1; number < len(j.Lanes); number += 2 {
+		if l := j.Lanes[number]; j.peek(l) {
+			j.ready = append(j.ready, l)
+		}
+	}
+	heap.Init(&j.ready)
+}
+
+// Step reads a bounded amount, and reports whether the poll has more.
+func (j *Joiner) Step() (more bool) {
+	for budget := callsPerStep; budget > 0 && len(j.ready) > 0; budget-- {
+		l := j.ready[0]
+		if l.due > j.horizon {
+			j.ready = j.ready[:0]
+			break
+		}
+		j.takeCall(l, l.record)
+		l.Cursor.Advance(l.record)
+		if !j.peek(l) {
+			heap.Pop(&j.ready)
+		} else if len(j.ready) > 1 {
+			heap.Fix(&j.ready, 0)
+		}
+	}
+	caughtUp := len(j.ready) == 0
+	more = j.readCompletions(caughtUp) || !caughtUp
+	if !more {
+		j.Now = max(j.Now, int64(j.Clock.Latest().BootNs))
+	}
+	j.matchByName(!more)
+	j.settle()
+	return more
+}
+
+// peek finds the lane's next call, and when it takes effect. It reports false if there is none yet.
+// Whatever one thread's call depends on in another had returned before it started, so taking only
+// calls that returned before the horizon never takes an effect before its cause.
+func (j *Joiner) peek(l *lane) bool {
+	for {
+		if l.record = j.spool.Peek(&l.Cursor); l.record == nil {
+			return false
+		}
+		head, _ := spool.As[spool.Head](l.record)
+		if head == nil {
+			j.spool.Damaged++
+			l.Cursor.Advance(l.record)
+			continue
+		}
+		end, kind := head.Ended(), head.Tag.Type
+		l.due = head.Start
+		if kind >= spool.TypeAlloc && kind < spool.TypeFree {
+			l.due = max(end, head.Start)
+		}
+		if j.final || (end != 0 && end <= j.horizon) {
+			return true
+		}
+		// The address being given up may already be another thread's.
+		if kind >= spool.TypeFree && kind <= spool.TypeExecDestroy && head.Start < j.horizon &&
+			int64(j.Clock.Latest().BootNs)-j.Clock.Ns(head.Start) < longestHoldNs {
+			j.horizon = head.Start
+		}
+		return false
+	}
+}
+
+// Finish writes out what is still open, after a final poll has been stepped through.
+func (j *Joiner) Finish() {
+	j.matchByName(true)
+	for _, w := range j.allWork() {
+		j.retire(w)
+	}
+	j.closeRanges()
+}
+
+type laneHeap []*lane
+
+func (h laneHeap) Len() int           { return len(h) }
+func (h laneHeap) Less(a, b int) bool { return h[a].due < h[b].due }
+func (h laneHeap) Swap(a, b int)      { h[a], h[b] = h[b], h[a] }
+func (h *laneHeap) Push(l any)        { *h = append(*h, l.(*lane)) }
+func (h *laneHeap) Pop() any {
+	*h = (*h)[:len(*h)-1]
+	return nil
+}

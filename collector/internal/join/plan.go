@@ -1,0 +1,207 @@
+package join
+
+import (
+	"math"
+	"slices"
+	"unsafe"
+)
+
+const (
+	unknownCount = math.MaxInt32
+	nodeBytes    = int64(unsafe.Sizeof(node{}))
+	// mostOrdered bounds the forked graphs whose order is worked out, which takes n² bits.
+	mostOrdered = 8192
+)
+
+// node is a node of an executable graph. Those that are no kernel, copy or fill have kindCall.
+type node struct {
+	Handle, Parent uint64
+	Row            row
+	Disabled       bool
+}
+
+// plan is what an executable graph will run.
+type plan struct {
+	// Nodes are as listed: a child graph's follow the node that holds it.
+	Nodes    []node
+	Edges    [][2]int32
+	Launched bool
+
+	groups *groups
+	places map[uint64]int
+}
+
+// newPlan flattens child graphs. The node that holds one stands for its entry, and an added one for its exit.
+func newPlan(listed listing) *plan {
+	p := &plan{Nodes: listed.Nodes}
+	exits := map[int]int{}
+	exit := func(i int) int {
+		if e, holdsGraph := exits[i]; holdsGraph {
+			return e
+		}
+		return i
+	}
+	link := func(from, to int) {
+		if from >= 0 && to >= 0 {
+			p.Edges = append(p.Edges, [2]int32{int32(from), int32(to)})
+		}
+	}
+	for _, n := range listed.Nodes {
+		if parent := p.find(n.Parent); parent >= 0 && exit(parent) == parent {
+			exits[parent] = len(p.Nodes)
+			p.Nodes = append(p.Nodes, node{Row: row{Traits: traits{Kind: kindCall}}})
+		}
+	}
+	for i, n := range listed.Nodes {
+		if parent := p.find(n.Parent); parent >= 0 {
+			link(parent, i)
+			link(exit(i), exit(parent))
+		}
+	}
+	for _, edge := range listed.Edges {
+		link(exit(p.find(edge[0])), p.find(edge[1]))
+	}
+	p.places = nil
+	return p
+}
+
+// find returns the place of a node, or -1.
+func (p *plan) find(handle uint64) int {
+	if handle == 0 {
+		return -1
+	}
+	if p.places == nil {
+		p.places = make(map[uint64]int, len(p.Nodes))
+		for i, n := range p.Nodes {
+			p.places[n.Handle] = i
+		}
+	}
+	if i, known := p.places[handle]; known {
+		return i
+	}
+	return -1
+}
+
+// order is what the edges say of the order in which nodes run.
+type order struct {
+	sorted []int32 // each node after those it depends on
+	chain  bool    // it is the only such order
+	// ancestors holds, for each node of a forked graph, one bit for each node that runs before it.
+	ancestors [][]uint64
+}
+
+func (p *plan) order() order {
+	count := len(p.Nodes)
+	successors, waitsFor := make([][]int32, count), make([]int, count)
+	for _, edge := range p.Edges {
+		successors[edge[0]] = append(successors[edge[0]], edge[1])
+		waitsFor[edge[1]]++
+	}
+	o := order{chain: true}
+	for i := range count {
+		if waitsFor[i] == 0 {
+			o.sorted = append(o.sorted, int32(i))
+		}
+	}
+	for done := 0; done < len(o.sorted); done++ {
+		o.chain = o.chain && len(o.sorted) == done+1
+		for _, next := range successors[o.sorted[done]] {
+			if waitsFor[next]--; waitsFor[next] == 0 {
+				o.sorted = append(o.sorted, next)
+			}
+		}
+	}
+	if o.chain || count > mostOrdered {
+		return o
+	}
+	words := (count + 63) / 64
+	o.ancestors = slices.Collect(slices.Chunk(make([]uint64, count*words), words))
+	for _, i := range o.sorted {
+		for _, next := range successors[i] {
+			o.ancestors[next][i/64] |= 1 << (i % 64)
+			for word, bits := range o.ancestors[i] {
+				o.ancestors[next][word] |= bits
+			}
+		}
+	}
+	return o
+}
+
+// stages cuts nodes, given in sorted order, wherever all before the cut run before all after it.
+// It returns where each stage ends.
+func (o *order) stages(nodes []int32) (ends []int) {
+	// reach is the earliest node that may run beside or after one at or past the place being looked at.
+	reach := len(nodes)
+	for i := len(nodes) - 1; i >= 0; i-- {
+		if reach > i {
+			ends = append(ends, i+1)
+		}
+		reach = min(reach, i)
+		for earlier := 0; !o.chain && earlier < reach; earlier++ {
+			if a := nodes[earlier]; o.ancestors == nil || o.ancestors[nodes[i]][a/64]>>(a%64)&1 == 0 {
+				reach = earlier
+			}
+		}
+	}
+	slices.Reverse(ends)
+	return ends
+}
+
+// group is the nodes that activity records cannot tell apart, in an order they may run in.
+type group struct {
+	symbol string
+	nodes  []int32
+	// stageEnds cut them into stages. Within a stage the order is not known.
+	stageEnds []int
+}
+
+// groups is a plan made ready for matching.
+type groups struct {
+	kernels       []group
+	bySymbol      map[string]int
+	copies, fills group
+	// chain lists the nodes that run, if they run one after another.
+	chain                      []int32
+	kernelCount, transferCount int32
+}
+
+func (j *Joiner) groupsOf(p *plan) *groups {
+	if p.groups != nil {
+		return p.groups
+	}
+	o, g := p.order(), &groups{bySymbol: map[string]int{}}
+	for _, i := range o.sorted {
+		n := &p.Nodes[i]
+		if n.Disabled || n.Row.Traits.Kind == kindCall {
+			continue
+		}
+		if o.chain {
+			g.chain = append(g.chain, i)
+		}
+		switch n.Row.Traits.Kind {
+		case kindCopy:
+			g.copies.nodes = append(g.copies.nodes, i)
+		case kindMemset:
+			g.fills.nodes = append(g.fills.nodes, i)
+		default:
+			symbol := j.symbol(n.Row.Traits.Kernel)
+			if j.Timing == byCommand {
+				symbol = ""
+			}
+			if _, known := g.bySymbol[symbol]; !known {
+				g.bySymbol[symbol] = len(g.kernels)
+				g.kernels = append(g.kernels, group{symbol: symbol})
+			}
+			of := &g.kernels[g.bySymbol[symbol]]
+			of.nodes = append(of.nodes, i)
+			g.kernelCount++
+		}
+	}
+	for i := range g.kernels {
+		g.kernels[i].stageEnds = o.stages(g.kernels[i].nodes)
+	}
+	g.copies.stageEnds, g.fills.stageEnds = o.stages(g.copies.nodes), o.stages(g.fills.nodes)
+	g.transferCount = int32(len(g.copies.nodes) + len(g.fills.nodes))
+	p.groups = g
+	return g
+}

@@ -1,0 +1,238 @@
+package join
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/hiptrace/hiptrace/internal/spool"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+const mostDevices = 1024
+
+// timing is how activity records find their calls.
+type timing uint8
+
+const (
+	noTiming  timing = iota
+	byID             // the records carry ids that the shim handed out
+	byCommand        // HIP 5.2: they carry the runtime's own numbers, and no names
+	byName
+)
+
+func (j *Joiner) readDefinitions() {
+	cursor := &j.lane(0).Cursor
+	changed := false
+	for record := j.spool.Peek(cursor); record != nil; record = j.spool.Peek(cursor) {
+		cursor.Advance(record)
+		switch kind := record.Tag().Type; kind {
+		case spool.TypeProperty, spool.TypeKernel:
+			text, rest := spool.As[spool.Text](record)
+			if text == nil || int(text.Bytes) > len(rest) {
+				j.spool.Damaged++
+			} else if body := string(rest[:text.Bytes]); kind == spool.TypeKernel {
+				j.Kernels[text.ID] = &kernel{Symbol: body, Image: text.Owner}
+			} else {
+				key, value, _ := strings.Cut(body, "\x00")
+				j.Properties[key], changed = value, true
+			}
+		case spool.TypeDevice:
+			j.defineDevice(record)
+		case spool.TypeImage:
+			j.defineImage(record)
+		default:
+			j.spool.Damaged++
+		}
+	}
+	if changed {
+		j.useProperties()
+	}
+}
+
+func (j *Joiner) useProperties() {
+	j.functions = items(j.Properties["functions"])
+	j.Timing = map[string]timing{"ids": byID, "commands": byCommand, "names": byName}[j.Properties["activity"]]
+	j.selection = j.newSelection()
+	j.common = schemas.Descriptor{
+		Process: j.processID(),
+		Host:    j.Properties["host"],
+		PID:     unlessNone(j.number("pid")),
+		Rank:    unlessNone(j.number("rank")),
+	}
+	j.forgetDescriptors()
+}
+
+// apiName gives the two functions with C++ linkage their plain names.
+func apiName(symbol string) string {
+	const prefix = "_Z24"
+	if rest, mangled := strings.CutPrefix(symbol, prefix); mangled && len(rest) >= len("hipExtModuleLaunchKernel") {
+		return rest[:len("hipExtModuleLaunchKernel")]
+	}
+	return symbol
+}
+
+func items(list string) []string {
+	if list == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(list, "\x00"), "\x00")
+}
+
+// cText returns the text before the first NUL.
+func cText(data []byte) string {
+	text, _, _ := bytes.Cut(data, []byte{0})
+	return string(text)
+}
+
+func (j *Joiner) defineDevice(record spool.Record) {
+	d, _ := spool.As[spool.Device](record)
+	if d == nil || int(d.Tag.Device) != len(j.Devices) || len(j.Devices) == mostDevices {
+		j.spool.Damaged++
+		return
+	}
+	device := schemas.Device{
+		Device:         len(j.Devices),
+		Name:           cText(d.Name[:]),
+		Target:         cText(d.Target[:]),
+		ComputeUnits:   int(d.ComputeUnits),
+		Wavefront:      int(d.Wavefront),
+		ClockKHz:       int(d.ClockKhz),
+		MemoryClockKHz: int(d.MemoryClockKhz),
+		BusWidthBits:   int(d.BusWidthBits),
+		MemoryBytes:    int64(d.MemoryBytes),
+	}
+	device.Arch, _, _ = strings.Cut(device.Target, ":")
+	if d.PCIBus >= 0 {
+		device.PCIAddress = fmt.Sprintf("%04x:%02x:%02x.0", d.PCIDomain, d.PCIBus, d.PCIDevice)
+		device.GPU = j.Properties["host"] + "/" + device.PCIAddress
+	}
+	j.Devices = append(j.Devices, device)
+	// gob would drop a pointer to zero, so the revision is kept as a property.
+	if d.ASICRevision >= 0 {
+		j.Properties[revisionKey(device.Device)] = strconv.Itoa(int(d.ASICRevision))
+	}
+}
+
+func revisionKey(device int) string { return "asic_revision_" + strconv.Itoa(device) }
+
+// Device describes a device by its ordinal.
+func (j *Joiner) Device(ordinal int) (schemas.Device, bool) {
+	if ordinal < 0 || ordinal >= len(j.Devices) {
+		return schemas.Device{}, false
+	}
+	device := j.Devices[ordinal]
+	if revision := int(j.number(revisionKey(ordinal))); revision >= 0 {
+		device.ASICRevision = &revision
+	}
+	return device, true
+}
+
+// Property returns a kept environment variable, or what the shim says of the process, such as "output".
+func (j *Joiner) Property(key string) string { return j.Properties[key] }
+
+// number returns -1 for a property that is missing.
+func (j *Joiner) number(key string) int64 {
+	value, err := strconv.ParseInt(j.Properties[key], 10, 64)
+	if err != nil {
+		return -1
+	}
+	return value
+}
+
+// processID is derived and not drawn, so that every recovery of a spool gives the same one.
+func (j *Joiner) processID() int64 {
+	identity := fmt.Sprint(j.Properties["host"], " ", j.number("pid"), " ", j.number("start_boot_ns"), " ", j.spool.BootUnixNs())
+	return int64(xxhash.Sum64String(identity) >> 11)
+}
+
+// Process describes the process as far as its spool has been read. One that has not exited is taken
+// to be running.
+func (j *Joiner) Process() schemas.Process {
+	boot := j.spool.BootUnixNs()
+	process := schemas.Process{
+		Process:     j.processID(),
+		Run:         j.Properties["run"],
+		Source:      schemas.SourceHiptrace,
+		Host:        j.Properties["host"],
+		PID:         int(max(j.number("pid"), 0)),
+		Command:     redact(items(j.Properties["command"])),
+		Environment: maps.Clone(j.Properties),
+		RuntimePath: j.Properties["runtime_path"],
+		StartNs:     boot + j.number("start_boot_ns"),
+		EndNs:       boot + max(j.Now, j.LastEndNs),
+		BootNs:      boot,
+		Ending:      schemas.Ending{State: schemas.EndRunning},
+		Dropped:     j.spool.Dropped() + j.spool.Damaged,
+		Untimed:     j.Untimed,
+	}
+	// The shim's own keys are in lower case.
+	maps.DeleteFunc(process.Environment, func(key, _ string) bool { return key != strings.ToUpper(key) })
+	if j.FirstNs != 0 {
+		process.StartNs = min(process.StartNs, boot+j.FirstNs)
+	}
+	if rank := int(j.number("rank")); rank >= 0 {
+		process.Rank = &rank
+	}
+	if version := j.number("runtime_version"); version > 0 {
+		process.RuntimeVersion = fmt.Sprintf("%d.%d.%d", version/1e7, version/1e5%100, version%1e5)
+	}
+	for ordinal := range j.Devices {
+		device, _ := j.Device(ordinal)
+		process.Devices = append(process.Devices, device)
+	}
+	if code, _, exited := j.spool.Exit(); exited {
+		process.Ending = schemas.Ending{State: schemas.EndExited, ExitCode: &code}
+	}
+	process.GPUTiming, process.Notes = j.describeTiming()
+	if other := j.Properties["second_runtime"]; other != "" {
+		process.Notes = append(process.Notes, "Calls into a second HIP runtime, "+other+", were not traced.")
+	}
+	if j.selection.description != "" {
+		process.Notes = append(process.Notes, "Only part of the run was recorded: "+j.selection.description+".")
+	}
+	if j.Skipped > 0 {
+		process.Notes = append(process.Notes, fmt.Sprintf("Recording was paused for %d events.", j.Skipped))
+	}
+	return process
+}
+
+func (j *Joiner) describeTiming() (method string, notes []string) {
+	switch j.Properties["activity"] {
+	case "ids", "commands":
+		return schemas.TimingCorrelated, nil
+	case "names":
+		return schemas.TimingByName, []string{"GPU times were matched to kernels by name and order; copies, fills and ambiguous launches have none."}
+	case "off":
+		return schemas.TimingOff, nil
+	case "taken":
+		return schemas.TimingMissing, []string{"HIP's built-in profiler had the activity records, so GPU times are missing; unset GPU_CLR_PROFILE_OUTPUT."}
+	default:
+		return schemas.TimingMissing, nil
+	}
+}
+
+var secretOption = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^[-\w.]*(token|secret|passw(or)?d|(api|access|private)[-_]?key|credentials?)$`)
+})
+
+// redact hides the values of options such as --api-key, which shells fill in from the environment.
+func redact(command []string) []string {
+	for i, word := range command {
+		name, _, joined := strings.Cut(word, "=")
+		switch {
+		case len(name) < len("token") || !secretOption().MatchString(name):
+		case joined:
+			command[i] = name + "=[hidden]"
+		case strings.HasPrefix(name, "-") && i+1 < len(command):
+			command[i+1] = "[hidden]"
+		}
+	}
+	return command
+}

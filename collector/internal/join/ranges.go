@@ -1,0 +1,128 @@
+package join
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hiptrace/hiptrace/internal/spool"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// mostEnclosing bounds the range column. Deeper ranges still get rows of their own.
+const mostEnclosing = 64
+
+// rangeKey names a started range; each ROCTx library numbers its own.
+type rangeKey struct{ Library, Number uint64 }
+
+type openRange struct {
+	Row  row
+	Text string
+	// A pushed range has a Depth, from 1. A started one has a Key.
+	Depth uint64
+	Key   rangeKey
+}
+
+// thread is kept only while a thread has open ranges or is paused.
+type thread struct {
+	Open      []openRange
+	Enclosing schemas.List
+	Paused    bool
+}
+
+func (t *thread) apply(to *traits) {
+	if to.Range = t.Enclosing; t.Paused {
+		to.Flags |= paused
+	}
+}
+
+func (j *Joiner) changeThread(id uint32, change func(*thread)) {
+	t := j.Threads[id]
+	if t == nil {
+		t = new(thread)
+		j.Threads[id] = t
+	}
+	change(t)
+	t.Enclosing = ""
+	for _, open := range t.Open[:min(len(t.Open), mostEnclosing)] {
+		t.Enclosing = t.Enclosing.Append(open.Text)
+	}
+	if len(t.Open) == 0 && !t.Paused {
+		delete(j.Threads, id)
+	}
+}
+
+// takeAnnotation follows ROCTx. A started range encloses the calls of the thread that started it,
+// whichever thread stops it.
+func (j *Joiner) takeAnnotation(l *lane, call *spool.Call, r *row, text string) {
+	r.Traits.Device, r.Traits.Flags, r.Duration = none, r.Traits.Flags|noStatus, none
+	key := rangeKey{call.Owner, call.Handle}
+	switch call.Head.Tag.Type {
+	case spool.TypeMark:
+		r.Duration = 0
+		j.writeText(j.becomes(r, kindMark), text)
+	case spool.TypeRangePush:
+		j.changeThread(l.Thread, func(t *thread) { j.popTo(t, call.Handle, none) })
+		j.changeThread(l.Thread, func(t *thread) {
+			r.Traits.Range = t.Enclosing
+			t.Open = append(t.Open, openRange{Row: *j.becomes(r, kindRange), Text: text, Depth: call.Handle + 1})
+		})
+	case spool.TypeRangePop:
+		j.changeThread(l.Thread, func(t *thread) { j.popTo(t, call.Handle, r.Start) })
+	case spool.TypeRangeStart:
+		j.OpenRanges[key] = l.Thread
+		j.changeThread(l.Thread, func(t *thread) {
+			t.Open = append(t.Open, openRange{Row: *j.becomes(r, kindRange), Text: text, Key: key})
+		})
+	case spool.TypeRangeStop:
+		owner, open := j.OpenRanges[key]
+		if delete(j.OpenRanges, key); open {
+			j.changeThread(owner, func(t *thread) { j.stop(t, key, r.Start) })
+		}
+	case spool.TypeThreadPause:
+		if call.Handle != 0 {
+			j.changeThread(uint32(call.Handle), func(t *thread) { t.Paused = call.Span.Mode != 0 })
+		}
+	}
+}
+
+// popTo closes the pushed ranges deeper than depth. Only the one just above ends at `when`: the pops
+// of any others were dropped.
+func (j *Joiner) popTo(t *thread, depth uint64, when int64) {
+	for i := len(t.Open) - 1; i >= 0 && (t.Open[i].Depth == 0 || t.Open[i].Depth > depth); i-- {
+		switch t.Open[i].Depth {
+		case 0:
+		case depth + 1:
+			j.closeRange(t, i, when)
+		default:
+			j.closeRange(t, i, none)
+		}
+	}
+}
+
+func (j *Joiner) stop(t *thread, key rangeKey, when int64) {
+	if i := slices.IndexFunc(t.Open, func(o openRange) bool { return o.Depth == 0 && o.Key == key }); i >= 0 {
+		j.closeRange(t, i, when)
+	}
+}
+
+func (j *Joiner) closeRange(t *thread, i int, when int64) {
+	open := &t.Open[i]
+	if when != none {
+		open.Row.Duration = max(when-open.Row.Start, 0)
+	}
+	j.writeText(&open.Row, open.Text)
+	t.Open = slices.Delete(t.Open, i, i+1)
+}
+
+func (j *Joiner) writeText(r *row, text string) {
+	j.writeNamed(r, func(d *schemas.Descriptor) { d.Name = text })
+}
+
+// closeRanges writes the ranges that never ended.
+func (j *Joiner) closeRanges() {
+	for _, id := range slices.Sorted(maps.Keys(j.Threads)) {
+		for t := j.Threads[id]; len(t.Open) > 0; {
+			j.closeRange(t, len(t.Open)-1, none)
+		}
+	}
+}

@@ -1,0 +1,229 @@
+package join
+
+import (
+	"math"
+
+	"github.com/hiptrace/hiptrace/internal/occupancy"
+	"github.com/hiptrace/hiptrace/internal/spool"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+const (
+	mostDescriptors = 8192
+	none            = -1 // a null stream, device, duration or size
+)
+
+// kind is a value of the kind column.
+type kind uint8
+
+const (
+	kindKernel kind = iota
+	kindCopy
+	kindMemset
+	kindSync
+	kindAlloc
+	kindFree
+	kindGraphLaunch
+	kindGraphBuild
+	kindCapture
+	kindModuleLoad
+	kindModuleUnload
+	kindCompile
+	kindRange
+	kindMark
+	kindStreamCreate
+	kindStreamDestroy
+	kindEventRecord
+	kindCall
+)
+
+var kindNames = [...]string{
+	kindKernel: schemas.KindKernel, kindCopy: schemas.KindCopy, kindMemset: schemas.KindMemset,
+	kindSync: schemas.KindSync, kindAlloc: schemas.KindAlloc, kindFree: schemas.KindFree,
+	kindGraphLaunch: schemas.KindGraphLaunch, kindGraphBuild: schemas.KindGraphBuild, kindCapture: schemas.KindCapture,
+	kindModuleLoad: schemas.KindModuleLoad, kindModuleUnload: schemas.KindModuleUnload, kindCompile: schemas.KindCompile,
+	kindRange: schemas.KindRange, kindMark: schemas.KindMark, kindStreamCreate: schemas.KindStreamCreate,
+	kindStreamDestroy: schemas.KindStreamDestroy, kindEventRecord: schemas.KindEventRecord, kindCall: schemas.KindCall,
+}
+
+// Bits of traits.Flags.
+const (
+	noStatus = 1 << iota
+	noCall
+	launchedWithin // a graph's child, launched in a range that the user chose
+	paused
+)
+
+// shape is a launch's geometry. A zero Block is unknown.
+type shape struct {
+	Grid, Block, Cluster [3]uint32
+	SharedBytes          uint32
+	// InWorkItems is 1 where Grid counts work-items. It is wide so that traits has no padding.
+	InWorkItems uint32
+}
+
+// traits is a descriptor in short: small enough to copy and hash for every row.
+type traits struct {
+	Shape                    shape
+	Kernel, Thread           uint32
+	Status, Stream, Graph    int32
+	Device                   int16
+	API                      uint16
+	Kind                     kind
+	Direction, Memory, Flags uint8
+	Range                    schemas.List
+}
+
+// row is an event before its device times are known. Times are on CLOCK_BOOTTIME; zero ids and
+// addresses are null.
+type row struct {
+	Traits                             traits
+	ID, Parent, Start, Duration, Event int64
+	Bytes                              int64
+	Address, Source                    uint64
+	Args                               schemas.List
+}
+
+// interval is when something ran on the device. The zero value is unknown.
+type interval struct{ Begin, End int64 }
+
+func (j *Joiner) forgetDescriptors() {
+	j.descriptors = map[traits]*schemas.Descriptor{}
+	j.last.traits.Kind = math.MaxUint8
+}
+
+// descriptor returns nil for rows that the user chose not to record.
+func (j *Joiner) descriptor(t *traits) *schemas.Descriptor {
+	if *t == j.last.traits {
+		return j.last.descriptor
+	}
+	d, known := j.descriptors[*t]
+	if !known {
+		if len(j.descriptors) >= mostDescriptors {
+			clear(j.descriptors)
+		}
+		if d = j.describe(t); !j.selection.keeps(d, t.Flags&launchedWithin != 0) {
+			d = nil
+		}
+		j.descriptors[*t] = d
+	}
+	j.last.traits, j.last.descriptor = *t, d
+	return d
+}
+
+func unlessNone[T int16 | int32 | int64](value T) schemas.Int {
+	if value == none {
+		return schemas.Int{}
+	}
+	return schemas.Some(value)
+}
+
+func unlessZero[T int32 | int64 | uint32 | uint64](value T) schemas.Int {
+	return schemas.Int{Value: int64(value), Valid: value != 0}
+}
+
+func (j *Joiner) describe(t *traits) *schemas.Descriptor {
+	d := new(schemas.Descriptor)
+	*d = j.common
+	d.Kind, d.Range = kindNames[t.Kind], t.Range
+	d.TID, d.Graph = unlessZero(t.Thread), unlessZero(t.Graph)
+	d.Device, d.Stream = unlessNone(t.Device), unlessNone(t.Stream)
+	d.Direction, d.Memory = directionNames[t.Direction], memoryNames[t.Memory]
+	if t.Flags&noCall == 0 && int(t.API) < len(j.functions) {
+		d.API = apiName(j.functions[t.API])
+	}
+	if t.Flags&noStatus == 0 {
+		d.Status = schemas.Some(t.Status)
+	}
+	var device schemas.Device
+	if t.Device >= 0 && int(t.Device) < len(j.Devices) {
+		device = j.Devices[t.Device]
+	}
+	d.GPU = device.GPU
+	workItems := t.Shape.fill(d)
+
+	k := j.Kernels[t.Kernel]
+	if k == nil {
+		return d
+	}
+	names := k.names()
+	d.Name, d.ShortName, d.Symbol = names.Name, names.Short, names.Symbol
+	if image := j.Images[k.Image]; image != nil {
+		d.CodeHash = image.Hash
+	}
+	// A captured kernel may never run, and its code is read only if it does.
+	if t.Kind != kindKernel {
+		return d
+	}
+	if code := j.KernelCode(t.Kernel, int(t.Device)); code != nil {
+		d.Resources = code.Resources
+		occupancy.Fill(&d.Resources, device.Arch, workItems, int64(t.Shape.SharedBytes), code.CUMode)
+	}
+	return d
+}
+
+// fill sets the descriptor's shape, in blocks, and returns the work-items in a block.
+func (s *shape) fill(d *schemas.Descriptor) (workItems int64) {
+	if s.Grid == [3]uint32{} && s.Block == [3]uint32{} {
+		return 0
+	}
+	d.SharedBytes = schemas.Some(s.SharedBytes)
+	workItems = 1
+	for axis := range 3 {
+		grid, block := int64(s.Grid[axis]), int64(s.Block[axis])
+		if s.InWorkItems != 0 && block > 0 && grid > 0 {
+			// The runtime cuts a block that is larger than the grid down to it.
+			block = min(block, grid)
+			d.LastBlock[axis] = unlessZero(grid % block)
+			grid = (grid + block - 1) / block
+		}
+		d.Grid[axis], d.Block[axis] = schemas.Some(grid), schemas.Some(block)
+		if s.Cluster[0] != 0 {
+			d.Cluster[axis] = schemas.Some(s.Cluster[axis])
+		}
+		workItems *= min(block, 1<<20)
+	}
+	return workItems
+}
+
+func shapeOf(launch *spool.Launch) shape {
+	return shape{Grid: launch.Grid, Block: launch.Block, SharedBytes: launch.SharedBytes}
+}
+
+// write emits a row.
+func (j *Joiner) write(r *row, ran interval) { j.writeAs(j.descriptor(&r.Traits), r, ran) }
+
+// writeNamed emits a row whose descriptor has text of its own, which `fill` adds.
+func (j *Joiner) writeNamed(r *row, fill func(*schemas.Descriptor)) {
+	d := j.describe(&r.Traits)
+	if fill(d); j.selection.keeps(d, false) {
+		j.writeAs(j.interner.Intern(*d), r, interval{})
+	}
+}
+
+func (j *Joiner) writeAs(d *schemas.Descriptor, r *row, ran interval) {
+	if d == nil || r.Start < j.selection.from || r.Start >= j.selection.until {
+		return
+	}
+	if r.Traits.Flags&paused != 0 {
+		j.Skipped++
+		return
+	}
+	e := &j.event
+	e.Descriptor, e.ID, e.StartNs, e.Args = d, r.ID, j.spool.BootUnixNs()+r.Start, r.Args
+	e.ParentID, e.Event = unlessZero(r.Parent), unlessZero(r.Event)
+	e.DurationNs, e.Bytes = unlessNone(r.Duration), unlessNone(r.Bytes)
+	e.Address, e.SourceAddress = unlessZero(r.Address), unlessZero(r.Source)
+	e.GPUDelayNs, e.GPUDurationNs = schemas.Int{}, schemas.Int{}
+	if ran.Begin != 0 {
+		e.GPUDurationNs = schemas.Some(ran.End - ran.Begin)
+		if r.Traits.Flags&noCall == 0 {
+			e.GPUDelayNs = schemas.Some(ran.Begin - r.Start)
+		}
+		j.LastEndNs = max(j.LastEndNs, ran.End)
+	} else if r.Traits.Kind == kindKernel && r.Traits.Status == 0 && j.Timing != noTiming {
+		j.Untimed++
+	}
+	j.Rows++
+	j.emit(e)
+}

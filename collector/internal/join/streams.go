@@ -1,0 +1,91 @@
+package join
+
+import "github.com/hiptrace/hiptrace/internal/spool"
+
+// stream is one that the program created. Handles are reused; numbers are not.
+type stream struct {
+	Number int32
+	Device int16
+}
+
+// streamKey names a stream, or with Number none all the streams of a device.
+type streamKey = stream
+
+func (r *row) stream() streamKey { return streamKey{r.Traits.Stream, r.Traits.Device} }
+
+// placeOn sets the row's stream, and its device to the stream's.
+func (j *Joiner) placeOn(r *row, l *lane, handle uint64) {
+	t := &r.Traits
+	switch handle {
+	case spool.NullStream:
+		t.Stream = 0
+	case spool.ThreadStream:
+		if l.OwnStreams[t.Device] == 0 {
+			if l.OwnStreams == nil {
+				l.OwnStreams = map[int16]int32{}
+			}
+			j.LastStream++
+			l.OwnStreams[t.Device] = j.LastStream
+		}
+		t.Stream = l.OwnStreams[t.Device]
+	default:
+		s, known := j.Streams[handle]
+		if !known && !r.succeeded() {
+			return
+		}
+		if !known {
+			s = j.newStream(handle, t.Device)
+		}
+		t.Stream, t.Device = s.Number, s.Device
+	}
+}
+
+func (j *Joiner) newStream(handle uint64, device int16) stream {
+	j.LastStream++
+	j.Streams[handle] = stream{j.LastStream, device}
+	return j.Streams[handle]
+}
+
+func (j *Joiner) eventNumber(handle uint64, r *row) int64 {
+	if j.Events[handle] == 0 && r.succeeded() {
+		j.LastEvent++
+		j.Events[handle] = j.LastEvent
+	}
+	return j.Events[handle]
+}
+
+// takeOrdering follows streams, events and synchronisation.
+func (j *Joiner) takeOrdering(l *lane, call *spool.Call, r *row) {
+	k := kindSync
+	switch call.Head.Tag.Type {
+	case spool.TypeEventCreate, spool.TypeEventDestroy:
+		delete(j.Events, call.Handle)
+		return
+	case spool.TypeStreamCreate:
+		if k = kindStreamCreate; r.succeeded() {
+			r.Traits.Stream = j.newStream(call.Stream, r.Traits.Device).Number
+		}
+	case spool.TypeStreamDestroy:
+		k = kindStreamDestroy
+		if j.placeOn(r, l, call.Stream); r.succeeded() {
+			delete(j.Streams, call.Stream)
+		}
+	case spool.TypeDeviceSync:
+		j.noteSynchronised(r)
+	case spool.TypeStreamSync:
+		j.placeOn(r, l, call.Stream)
+		j.noteSynchronised(r)
+	case spool.TypeEventSync:
+		r.Event = j.eventNumber(call.Handle, r)
+	case spool.TypeEventRecord:
+		k = kindEventRecord
+		fallthrough
+	case spool.TypeStreamWait:
+		j.placeOn(r, l, call.Stream)
+		r.Event = j.eventNumber(call.Handle, r)
+	}
+	if call.Head.Tag.Flags&spool.FlagCaptured != 0 {
+		k = kindCapture
+	}
+	j.write(j.becomes(r, k), interval{})
+}

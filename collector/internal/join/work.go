@@ -1,0 +1,243 @@
+package join
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/hiptrace/hiptrace/internal/spool"
+)
+
+const (
+	// mostWaiting bounds the calls that wait for their device times. Past it the oldest go untimed.
+	mostWaiting = 1 << 18
+	// settleNs is how long after a synchronisation its records may still arrive.
+	settleNs = 5e9
+	// reviewNs is how often waiting work is checked for that.
+	reviewNs = 1e9
+
+	sequenceMask = 1<<spool.SequenceBits - 1
+)
+
+// work is a call that gave the device something to do, until the device has reported on it.
+type work struct {
+	ID  uint64
+	Row row
+	// Others are the further devices' rows of a multi-device launch.
+	Others []row
+	// Plan is set for a graph's launch.
+	Plan int64
+	// Handle is the stream's.
+	Handle uint64
+	// Kernels and Commands count the records still to come, of kernels and of all else.
+	Kernels, Commands int32
+	Ran               interval
+	// Reports are kept where one call's records belong to several rows.
+	Reports []report
+	// GiveUpAt is set once the work is known to have finished.
+	GiveUpAt int64
+}
+
+// workQueue finds a lane's waiting work by its place in the lane.
+type workQueue struct {
+	// Next is the place of the lane's next call. The window ends just before it.
+	Next   uint64
+	window []*work
+	live   int
+}
+
+// waiting is what joins calls to activity records.
+type waiting struct {
+	Aliases map[uint64]alias
+	// Names holds kernel names by the hash that completions carry.
+	Names map[uint64]string
+	// Early holds reports whose call has not been read yet.
+	Early []report
+	// Synced holds the start of the latest synchronisation since the last review.
+	Synced   map[streamKey]int64
+	ReviewAt int64
+	// Unmatched and Debts serve matching by name.
+	Unmatched []report
+	Debts     map[string]int
+
+	// aside holds work that has waited so long that its queue has moved on.
+	aside map[uint64]*work
+	count int
+}
+
+func (w *waiting) setAside(item *work) {
+	if w.aside == nil {
+		w.aside = map[uint64]*work{}
+	}
+	w.aside[item.ID] = item
+}
+
+func (j *Joiner) newWork(l *lane) *work {
+	var w *work
+	if last := len(j.spareWork) - 1; last >= 0 {
+		w, j.spareWork = j.spareWork[last], j.spareWork[:last]
+		*w = work{Reports: w.Reports[:0]}
+	} else {
+		w = new(work)
+	}
+	w.ID = spool.OurID | uint64(l.Cursor.Lane)<<spool.SequenceBits | l.Queue.Next
+	return w
+}
+
+func (j *Joiner) recycle(w *work) {
+	if len(j.spareWork) < 4*callsPerStep {
+		j.spareWork = append(j.spareWork, w)
+	}
+}
+
+// skipWork uses up the id of a call that waits for nothing.
+func (j *Joiner) skipWork(l *lane, w *work) {
+	if l.Queue.Next++; len(l.Queue.window) > 0 {
+		l.Queue.window = append(l.Queue.window, nil)
+		j.trim(&l.Queue)
+	}
+	j.recycle(w)
+}
+
+// await holds the work for its records, or writes it now if none will come.
+func (j *Joiner) await(l *lane, w *work) {
+	if j.Timing == noTiming || w.Row.Traits.Status != 0 || w.isReported() {
+		j.writeWork(w)
+		j.skipWork(l, w)
+		return
+	}
+	q := &l.Queue
+	q.Next++
+	q.window = append(q.window, w)
+	q.live++
+	j.Waiting.count++
+	j.trim(q)
+	if j.Waiting.count > mostWaiting {
+		j.retire(q.window[0])
+	}
+}
+
+func (w *work) isReported() bool { return w.Kernels <= 0 && w.Commands <= 0 }
+
+// trim keeps the window from growing behind one long kernel. Its first entry is never a gap.
+func (j *Joiner) trim(q *workQueue) {
+	for len(q.window) > 0 && (q.window[0] == nil || len(q.window) > 2*q.live+callsPerStep) {
+		if oldest := q.window[0]; oldest != nil {
+			j.Waiting.setAside(oldest)
+			q.live--
+		}
+		q.window[0], q.window = nil, q.window[1:]
+	}
+}
+
+func (j *Joiner) queueOf(id uint64) *workQueue {
+	if number := id &^ spool.OurID >> spool.SequenceBits; number < uint64(len(j.Lanes)) {
+		return &j.Lanes[number].Queue
+	}
+	return nil
+}
+
+// isTaken reports whether the call with this id has been read. Ids of no call count as read.
+func (j *Joiner) isTaken(id uint64) bool {
+	q := j.queueOf(id)
+	return id&^spool.OurID == 0 || (q != nil && id&sequenceMask < q.Next)
+}
+
+func (q *workQueue) slot(id uint64) **work {
+	if age := q.Next - id&sequenceMask; age >= 1 && age <= uint64(len(q.window)) {
+		return &q.window[uint64(len(q.window))-age]
+	}
+	return nil
+}
+
+func (j *Joiner) findWork(id uint64) *work {
+	if q := j.queueOf(id); q != nil {
+		if slot := q.slot(id); slot != nil {
+			return *slot
+		}
+	}
+	return j.Waiting.aside[id]
+}
+
+// allWork lists the waiting work, oldest first.
+func (j *Joiner) allWork() []*work {
+	works := slices.AppendSeq(make([]*work, 0, j.Waiting.count), maps.Values(j.Waiting.aside))
+	for _, l := range j.Lanes {
+		for _, w := range l.Queue.window {
+			if w != nil {
+				works = append(works, w)
+			}
+		}
+	}
+	slices.SortFunc(works, func(a, b *work) int { return cmp.Compare(a.Row.ID, b.Row.ID) })
+	return works
+}
+
+// retire writes the work with what has been reported of it.
+func (j *Joiner) retire(w *work) {
+	j.writeWork(w)
+	q := j.queueOf(w.ID)
+	if slot := q.slot(w.ID); slot != nil {
+		*slot = nil
+		q.live--
+		j.trim(q)
+	} else {
+		delete(j.Waiting.aside, w.ID)
+	}
+	j.Waiting.count--
+	j.recycle(w)
+}
+
+func (j *Joiner) writeWork(w *work) {
+	switch {
+	case w.Row.Traits.Kind == kindGraphLaunch:
+		j.writeGraph(w)
+	case len(w.Others) > 0:
+		j.writeMultiDevice(w)
+	default:
+		j.write(&w.Row, w.Ran)
+	}
+}
+
+func (j *Joiner) noteSynchronised(r *row) {
+	if r.succeeded() && j.Waiting.count > 0 {
+		j.Waiting.Synced[r.stream()] = r.Start
+	}
+}
+
+// settle gives up on work that finished long ago without all its records.
+func (j *Joiner) settle() {
+	if j.Now < j.Waiting.ReviewAt {
+		return
+	}
+	j.Waiting.ReviewAt = j.Now + reviewNs
+	for _, w := range j.allWork() {
+		synced := max(j.Waiting.Synced[w.Row.stream()], j.Waiting.Synced[streamKey{none, w.Row.Traits.Device}])
+		if w.GiveUpAt == 0 && synced > w.Row.Start+w.Row.Duration && len(w.Others) == 0 {
+			w.GiveUpAt = j.Now + settleNs
+		} else if w.GiveUpAt != 0 && j.Now > w.GiveUpAt {
+			j.retire(w)
+		}
+	}
+	clear(j.Waiting.Synced)
+}
+
+// Busy is a stream with work that the device has not reported on.
+type Busy struct {
+	Stream uint64
+	Device int
+}
+
+// Outstanding reports whether any work is waiting, and lists the streams that the runtime can be
+// asked about: another thread's own stream cannot be named, and a destroyed one is gone.
+func (j *Joiner) Outstanding() (waiting bool, streams []Busy) {
+	seen := map[streamKey]bool{}
+	for _, w := range j.allWork() {
+		key := w.Row.stream()
+		if !seen[key] && (w.Handle == spool.NullStream || j.Streams[w.Handle] == key) && key.Device != none {
+			streams = append(streams, Busy{w.Handle, int(key.Device)})
+		}
+		seen[key] = true
+	}
+	return j.Waiting.count > 0, streams
+}

@@ -1,0 +1,126 @@
+package collector
+
+import (
+	"bufio"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/hiptrace/hiptrace/internal/spool"
+	"github.com/hiptrace/hiptrace/internal/tracewriter"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// A journal lies beside an unfinished trace. The shim writes its head: the magic, the run, the host
+// and the spool's folder, each ended by NUL. The collector adds an entry after each flush: its length
+// and CRC-32 in four little-endian bytes each, then JSON. A torn entry ends the journal.
+
+const (
+	checkpointPrefix = "checkpoint-"
+	largestEntry     = 16 << 20
+	largestHeadField = 4096
+)
+
+// entry says that the output holds one more segment.
+type entry struct {
+	Segment tracewriter.Segment `json:"segment"`
+	// Checkpoint numbers the saved state that goes on from here; 0 if it could not be saved.
+	Checkpoint int              `json:"checkpoint"`
+	Process    *schemas.Process `json:"process"`
+}
+
+type journal struct {
+	run, host, spool string
+	segments         []tracewriter.Segment
+	last             entry
+	// entries counts them all, those with no rows too.
+	entries int
+}
+
+func journalPath(trace string) string { return trace + spool.JournalSuffix }
+
+func checkpointPath(folder string, number int) string {
+	return filepath.Join(folder, checkpointPrefix+strconv.Itoa(number))
+}
+
+func appendEntry(file io.Writer, e entry) error {
+	text, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	frame := binary.LittleEndian.AppendUint32(nil, uint32(len(text)))
+	frame = binary.LittleEndian.AppendUint32(frame, crc32.ChecksumIEEE(text))
+	_, err = file.Write(append(frame, text...))
+	return err
+}
+
+func readJournal(r io.Reader) (*journal, error) {
+	reader := bufio.NewReaderSize(r, largestHeadField)
+	var head [4]string
+	for i := range head {
+		field, err := reader.ReadSlice(0)
+		if head[i] = strings.TrimSuffix(string(field), "\x00"); i == 0 && len(field) == 0 {
+			return nil, errNeverStarted
+		}
+		if err != nil || head[0] != spool.JournalMagic {
+			return nil, errors.New("it is no journal that this hiptrace can read; if a newer one wrote it, upgrade, or else delete it")
+		}
+	}
+	j := &journal{run: head[1], host: head[2], spool: head[3]}
+	for {
+		var frame [8]byte
+		if _, err := io.ReadFull(reader, frame[:]); err != nil {
+			return j, nil
+		}
+		size := int64(binary.LittleEndian.Uint32(frame[:]))
+		text, err := io.ReadAll(io.LimitReader(reader, min(size, largestEntry)))
+		var e entry
+		if err != nil || crc32.ChecksumIEEE(text) != binary.LittleEndian.Uint32(frame[4:]) || json.Unmarshal(text, &e) != nil {
+			return j, nil
+		}
+		if j.last, j.entries = e, j.entries+1; e.Segment.Rows > 0 {
+			j.segments = append(j.segments, e.Segment)
+		}
+	}
+}
+
+var errNeverStarted = errors.New("its process died before it recorded anything; delete the journal")
+
+func loadJournal(trace string) (*journal, error) {
+	file, err := os.Open(journalPath(trace))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	j, err := readJournal(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+	}
+	return j, nil
+}
+
+// isLocked reports whether a collector holds the journal, which shows across hosts where the file
+// system shares its locks.
+func isLocked(trace string) bool {
+	file, err := os.Open(journalPath(trace))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	lock := unix.Flock_t{Type: unix.F_RDLCK}
+	return unix.FcntlFlock(file.Fd(), unix.F_OFD_GETLK, &lock) == nil && lock.Type != unix.F_UNLCK
+}
+
+// holdJournal takes the lock that isLocked sees. Without it, only this host can tell that we are alive.
+func holdJournal(file *os.File) {
+	_ = unix.FcntlFlock(file.Fd(), unix.F_OFD_SETLK, &unix.Flock_t{Type: unix.F_WRLCK})
+}

@@ -1,0 +1,267 @@
+// Package collector writes a trace from a process's spool: while the process runs, or after it died.
+//
+// Rows become durable in three steps. They are flushed to the output; the collector's state is saved
+// beside the spool; and an entry in the journal names both. Only then is the spool's space reused. So
+// whenever a process dies, the last entry, its checkpoint and the spool give every event exactly once.
+package collector
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/hiptrace/hiptrace/collector/internal/join"
+	"github.com/hiptrace/hiptrace/internal/host"
+	"github.com/hiptrace/hiptrace/internal/spool"
+	"github.com/hiptrace/hiptrace/internal/tracewriter"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+const (
+	pollInterval = 100 * time.Millisecond
+	// A container's end erases the spool, so rows reach the output about this soon.
+	fileInterval   = 5 * time.Second
+	streamInterval = 250 * time.Millisecond
+	// flushWait is how long an exiting process waits for the device's last records.
+	flushWait = 200 * time.Millisecond
+
+	mostReadChunks     = 256
+	mostDiscardedBytes = 8 << 20
+)
+
+// live is the collector inside a traced process.
+type live struct {
+	process host.Process
+	spool   *spool.Spool
+	folder  string
+	joiner  *join.Joiner
+
+	output     output
+	journal    *os.File
+	writer     tracewriter.Writer
+	checkpoint int
+	committed  time.Time
+	// committedDrops is the count of dropped calls that the journal has.
+	committedDrops int64
+}
+
+// Run collects inside the traced process until it exits. If it cannot go on, it warns and returns,
+// and leaves the spool for Recover. It is the entry point of libhiptrace.so.
+func Run(process host.Process) {
+	c := &live{process: process, committed: time.Now()}
+	defer func() {
+		if fault := recover(); fault != nil {
+			c.giveUp(fmt.Errorf("internal error: %v", fault))
+		}
+	}()
+	if err := c.run(); err != nil {
+		c.giveUp(err)
+	}
+}
+
+func (c *live) giveUp(err error) {
+	message := fmt.Sprintf("cannot write %s: %v; the program runs on", asTyped(c.output.path), cause(err))
+	if c.folder != "" {
+		remedy := asTyped(c.output.path)
+		if !Unfinished(c.output.path) {
+			remedy = asTyped(c.folder) + " -o FILE"
+		}
+		message += ", and its events stay in the spool. Afterwards run: hiptrace recover " + remedy
+	}
+	c.process.Warn(message)
+	// A reader of a FIFO would otherwise wait until the program ends.
+	c.output.file.Close()
+}
+
+func (c *live) run() (err error) {
+	var memory []byte
+	memory, c.folder = c.process.Spool()
+	if c.spool, err = spool.New(memory); err != nil {
+		return err
+	}
+	c.joiner = join.New(c.spool, c.folder, func(e *schemas.Event) { c.writer.Append(e) })
+	c.joiner.Warn = c.process.Warn
+	c.joiner.Poll(false)
+	c.output = output{path: c.joiner.Property("output"), progress: c.process.ShowProgress}
+	if c.journal, err = os.OpenFile(journalPath(c.output.path), os.O_WRONLY|os.O_APPEND, 0); err != nil {
+		return err
+	}
+	holdJournal(c.journal)
+	// So that the trace is there to be found, and read, from the start.
+	if status, err := os.Stat(c.output.path); err != nil || status.Mode().IsRegular() {
+		if err := c.output.open(); err != nil {
+			return err
+		}
+	}
+
+	for flushed := false; ; c.process.Await(pollInterval) {
+		// Taken first, so that the poll sees what was published before it was asked.
+		question, asked := c.process.Question()
+		phase := c.process.Phase()
+		if phase == host.Finishing {
+			return c.finish()
+		}
+		if err := c.drain(false); err != nil {
+			return err
+		}
+		if asked {
+			c.process.AnswerLayout(c.joiner.KernelCode(question.Kernel, question.Device))
+		}
+		if phase == host.Flushing && !flushed {
+			if err := c.awaitLastRecords(); err != nil {
+				return err
+			}
+			flushed = true
+			c.process.PhaseDone(host.Flushing)
+		}
+	}
+}
+
+// drain reads what has been published, committing as that falls due.
+func (c *live) drain(final bool) error {
+	c.process.Tend()
+	c.joiner.Poll(final)
+	if c.writer == nil {
+		c.writer = newWriter(c.output.path, &c.output, c.joiner.Process(), nil)
+	}
+	for more := true; more; {
+		more = c.joiner.Step()
+		c.process.ShowProgress()
+		injectFault(c.joiner.Rows)
+		if c.writer.Full() || (!more && !final && c.commitIsDue()) {
+			if err := c.commit(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *live) commitIsDue() bool {
+	interval := fileInterval
+	if isArrowStream(c.output.path) {
+		interval = streamInterval
+	}
+	if time.Since(c.committed) >= interval && (c.writer.Buffered() > 0 || c.spool.Dropped() != c.committedDrops) {
+		return true
+	}
+	read := c.spool.Releasable(c.joiner.Cursor)
+	return read >= mostReadChunks || (read > 0 && c.spool.Fullness() > 0.5) || c.joiner.DiscardedBytes() >= mostDiscardedBytes
+}
+
+func (c *live) commit() error {
+	segment, err := c.writer.Flush()
+	if err != nil {
+		return err
+	}
+	for _, file := range []*os.File{c.output.file, c.journal} {
+		if err := checkPresent(file); err != nil {
+			return err
+		}
+	}
+	blobs := c.joiner.Sweep()
+	process := c.joiner.Process()
+	e := entry{Segment: segment, Checkpoint: c.checkpoint + 1, Process: &process}
+	// Without room for it the trace goes on, and only a crash loses anything.
+	if c.saveCheckpoint(e.Checkpoint) != nil {
+		e.Checkpoint = 0
+	}
+	if err := appendEntry(c.journal, e); err != nil {
+		return err
+	}
+	c.spool.Release(c.joiner.Cursor)
+	if c.folder != "" {
+		for _, path := range append(blobs, checkpointPath(c.folder, c.checkpoint)) {
+			os.Remove(path)
+		}
+	}
+	c.checkpoint++
+	c.committed, c.committedDrops = time.Now(), process.Dropped
+	return nil
+}
+
+func (c *live) saveCheckpoint(number int) error {
+	if c.folder == "" {
+		return os.ErrNotExist
+	}
+	file, err := os.OpenFile(checkpointPath(c.folder, number), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriter(file)
+	err = errors.Join(c.joiner.Save(buffered), buffered.Flush(), file.Close())
+	if err != nil {
+		os.Remove(file.Name())
+	}
+	return err
+}
+
+// awaitLastRecords asks for the records of work that was never synchronised. It never waits for the
+// device beyond flushWait: a kernel may be meant to run for ever.
+func (c *live) awaitLastRecords() error {
+	var nudging atomic.Bool
+	for deadline, pause := time.Now().Add(flushWait), 100*time.Microsecond; time.Now().Before(deadline); pause += pause / 2 {
+		time.Sleep(min(pause, time.Until(deadline)))
+		if err := c.drain(false); err != nil {
+			return err
+		}
+		waiting, streams := c.joiner.Outstanding()
+		if !waiting {
+			break
+		}
+		if nudging.CompareAndSwap(false, true) {
+			go func() {
+				defer nudging.Store(false)
+				for _, busy := range streams {
+					if time.Now().Before(deadline) {
+						c.process.Nudge(busy.Stream, busy.Device)
+					}
+				}
+			}()
+		}
+	}
+	// The runtime is about to be torn down, so a call into it gets a moment to return.
+	for deadline := time.Now().Add(flushWait / 4); nudging.Load() && time.Now().Before(deadline); {
+		time.Sleep(50 * time.Microsecond)
+	}
+	return nil
+}
+
+func (c *live) finish() error {
+	if err := c.drain(true); err != nil {
+		return err
+	}
+	c.joiner.Finish()
+	process := c.joiner.Process()
+	if err := c.writer.Finish(metadataOf(process)); err != nil {
+		return err
+	}
+	if err := checkPresent(c.output.file); err != nil {
+		return err
+	}
+	if err := c.output.file.Close(); err != nil {
+		return err
+	}
+	// In this order: while the journal is there, recovery needs the spool.
+	os.Remove(journalPath(c.output.path))
+	removeSpool(c.folder)
+
+	path, lost := asTyped(c.output.path), ""
+	if process.Dropped > 0 {
+		lost = ", " + strconv.FormatInt(process.Dropped, 10) + " lost"
+	}
+	c.process.Report(fmt.Sprintf("wrote %s (%s%s); next: hiptrace summarize %s", path, events(c.joiner.Rows), lost, path))
+	c.process.PhaseDone(host.Finishing)
+	return nil
+}
+
+func events(count int64) string {
+	if count == 1 {
+		return "1 event"
+	}
+	return strconv.FormatInt(count, 10) + " events"
+}

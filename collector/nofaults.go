@@ -1,0 +1,5 @@
+//go:build !hiptrace_faults
+
+package collector
+
+func injectFault(int64) {}

@@ -1,0 +1,105 @@
+package collector
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/hiptrace/hiptrace/internal/tracewriter"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+const (
+	fifoRetry = 20 * time.Millisecond
+	// writeBytes is the most that is written without showing progress.
+	writeBytes = 256 << 10
+)
+
+func isArrowStream(path string) bool { return strings.HasSuffix(path, ".arrows") }
+
+func metadataOf(process schemas.Process) *schemas.Metadata {
+	return &schemas.Metadata{Clock: schemas.ClockUnix, Processes: []schemas.Process{process}}
+}
+
+func newWriter(path string, w io.Writer, process schemas.Process, earlier []tracewriter.Segment) tracewriter.Writer {
+	if isArrowStream(path) {
+		return tracewriter.NewArrowStream(w, metadataOf(process), earlier)
+	}
+	return tracewriter.NewParquet(w, earlier)
+}
+
+// output is the trace being written by a live process.
+type output struct {
+	path     string
+	file     *os.File
+	progress func()
+}
+
+// open waits for a FIFO's reader. The spool holds the records meanwhile.
+func (o *output) open() (err error) {
+	for {
+		o.file, err = os.OpenFile(o.path, os.O_WRONLY|os.O_CREATE|syscall.O_NONBLOCK, 0o666)
+		if !errors.Is(err, syscall.ENXIO) {
+			return err
+		}
+		time.Sleep(fifoRetry)
+	}
+}
+
+func (o *output) Write(data []byte) (written int, err error) {
+	if o.file == nil {
+		if err := o.open(); err != nil {
+			return 0, err
+		}
+	}
+	for written < len(data) && err == nil {
+		var n int
+		n, err = o.file.Write(data[written:min(written+writeBytes, len(data))])
+		written += n
+		o.progress()
+	}
+	return written, err
+}
+
+var errRemoved = errors.New("it was removed while the program ran")
+
+// checkPresent notices a file that was deleted, which writing to it does not.
+func checkPresent(file *os.File) error {
+	if file == nil {
+		return nil
+	}
+	status, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if system, ok := status.Sys().(*syscall.Stat_t); ok && system.Nlink == 0 && status.Mode().IsRegular() {
+		return errRemoved
+	}
+	return nil
+}
+
+// cause drops the operation and path from an error whose file the message names already.
+func cause(err error) error {
+	if path := new(fs.PathError); errors.As(err, &path) {
+		return path.Err
+	}
+	return err
+}
+
+// asTyped gives a path as the user would type it from the current folder.
+func asTyped(path string) string {
+	if folder, err := os.Getwd(); err == nil {
+		if rest, inside := strings.CutPrefix(path, folder+"/"); inside && !strings.HasPrefix(rest, "-") {
+			path = rest
+		}
+	}
+	if strings.ContainsAny(path, " \t'\"\\$`&|;<>()*?[]{}!#~") {
+		return fmt.Sprintf("'%s'", strings.ReplaceAll(path, "'", `'\''`))
+	}
+	return path
+}

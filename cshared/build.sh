@@ -1,0 +1,48 @@
+#!/bin/sh
+# Builds libhiptrace.so. Usage: build.sh OUT.so [go build flags]
+set -eu
+[ $# -ge 1 ] || { echo "usage: $0 OUT.so [go build flags]" >&2; exit 2; }
+mkdir -p "$(dirname "$1")"
+folder=$(cd "$(dirname "$1")" && pwd)
+out=$folder/$(basename "$1")
+shift
+cd "$(dirname "$0")"
+go=${GO:-go}
+root=$("$go" env GOROOT)
+
+case $root in "$("$go" env GOMODCACHE)"/*)
+  echo "$0: Go refuses to patch a toolchain that it downloaded itself ($root); install Go $("$go" env GOVERSION) or later and put it on PATH" >&2
+  exit 1 ;;
+esac
+
+# Two files of Go's standard library are patched for this build only.
+overlay=$folder/.go-overlay
+mkdir -p "$overlay"
+write_if_changed() {
+  cat > "$1.$$"
+  if cmp -s "$1.$$" "$1"; then rm "$1.$$"; else mv "$1.$$" "$1"; fi
+}
+patch_file() {
+  sed "$2" "$root/src/$1" | write_if_changed "$overlay/$(basename "$1").txt"
+  if cmp -s "$root/src/$1" "$overlay/$(basename "$1").txt"; then
+    echo "$0: the patch for $root/src/$1 no longer applies; update it for this version of Go" >&2
+    exit 1
+  fi
+}
+# Go's threads keep every signal blocked, but for the two that glibc needs on all threads.
+patch_file runtime/sigtab_linux_generic.go '/"signal 3[23]"/!s/ + _SigUnblock//'
+# Go does not raise the program's limit on open files.
+patch_file syscall/rlimit.go 's/^func init() {/func _() {/'
+write_if_changed "$overlay/overlay.json" <<JSON
+{"Replace": {
+  "$root/src/runtime/sigtab_linux_generic.go": "$overlay/sigtab_linux_generic.go.txt",
+  "$root/src/syscall/rlimit.go": "$overlay/rlimit.go.txt"
+}}
+JSON
+
+# Go does not track linker scripts, so their checksum goes into the flags.
+scripts=$(cat defer.ld exports.map | cksum | cut -d' ' -f1)
+CGO_ENABLED=1 "$go" build -buildmode=c-shared -overlay "$overlay/overlay.json" -o "$out" \
+  -ldflags "-w -X main.linkerScripts=$scripts -extldflags '-Wl,-T,defer.ld -Wl,--version-script=exports.map -Wl,--wrap=sigaction -Wl,-soname,libhiptrace.so'" \
+  "$@" .
+rm -f "${out%.so}.h"

@@ -1,0 +1,12 @@
+// What Go needs of the shim beyond bridge.h, in forms that cgo can call.
+#pragma once
+
+#include <stdlib.h>
+
+#include "../shim/bridge.h"
+#include "../shim/kernels.h"
+#include "../shim/spool.h"
+
+void ht_host_warn(const char *line);
+void ht_host_nudge(uint64_t stream, int device);
+struct ht_layout *ht_host_new_layout(uint32_t bytes, uint32_t count, const uint32_t *offsets_and_sizes);

@@ -1,0 +1,73 @@
+// Starts the Go runtime late, and keeps it from disturbing the program. build.sh holds the other cures.
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "../shim/bridge.h"
+#include "_cgo_export.h"
+
+#ifndef SYS_close_range
+#define SYS_close_range 436
+#endif
+enum { UNSHARE_BEFORE_CLOSING = 2, MOST_DESCRIPTORS = 1 << 20 };
+
+#define GO_ADDRESS_SPACE ((size_t)2 << 30)
+
+// Weak, so that `go vet` and `go test` can link this package without defer.ld.
+extern void (*go_init_begin[])(int, char **, char **) __attribute__((weak));
+
+static sem_t decided;
+static bool can_start;
+
+// Go's handlers are never installed, so the program's stay exactly as it set them. The price is that
+// a memory fault in Go code is fatal.
+int __wrap_sigaction(int signal_number, const struct sigaction *action, struct sigaction *previous) {
+  (void)signal_number, (void)action;
+  if (previous) memset(previous, 0, sizeof *previous);
+  return 0;
+}
+
+// Go's threads inherit this table. The program can then close or reuse any descriptor of its own.
+static bool take_own_descriptors(void) {
+  if (syscall(SYS_close_range, 0, ~0u, UNSHARE_BEFORE_CLOSING) != 0) {
+    if (unshare(CLONE_FILES) != 0) return false;
+    const long limit = sysconf(_SC_OPEN_MAX);
+    for (long file = 0; file < limit && file < MOST_DESCRIPTORS; ++file) close(file);
+  }
+  for (int file = STDIN_FILENO; file <= STDERR_FILENO; ++file)
+    if (open("/dev/null", O_RDWR) != file) return false;
+  return true;
+}
+
+// Go aborts the process if it cannot reserve its heap, as under ulimit -v.
+static bool has_address_space(void) {
+  void *room = mmap(NULL, GO_ADDRESS_SPACE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return room != MAP_FAILED && munmap(room, GO_ADDRESS_SPACE) == 0;
+}
+
+static void *run_collector(void *name) {
+  pthread_setname_np(pthread_self(), name);
+  const bool starting = can_start = has_address_space() && take_own_descriptors();
+  sem_post(&decided);
+  if (!starting) return NULL;
+  // Arguments and an environment of our own: the program may overwrite its argv to set a title.
+  // Without asynchronous preemption, Go sends no signals.
+  static char *block[] = {"hiptrace", NULL, "GOMAXPROCS=2", "GODEBUG=asyncpreemptoff=1", NULL, NULL, NULL};
+  go_init_begin[0](1, block, block + 2);
+  htCollect();
+  ht_collector_gone();
+  return NULL;
+}
+
+bool ht_start_collector(void) {
+  sem_init(&decided, 0, 0);
+  if (!go_init_begin || !ht_start_thread("hiptrace", run_collector)) return false;
+  while (sem_wait(&decided) != 0) continue;
+  return can_start;
+}

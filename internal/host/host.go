@@ -1,0 +1,48 @@
+// Package host is the traced process as the collector inside it sees it.
+package host
+
+import (
+	"time"
+
+	"github.com/hiptrace/hiptrace/internal/codeobject"
+)
+
+// Phase is how far the process has come towards its exit.
+type Phase int
+
+// The phases, in the order of the shim's ht_phase.
+const (
+	Running   Phase = iota
+	Flushing        // library destructors are running, and HIP can still be called
+	Finishing       // nothing more will be recorded
+)
+
+// Question is a launching thread's request for the layout of a kernel's arguments.
+type Question struct {
+	Kernel uint32
+	Device int
+	Stream uint64
+}
+
+// Process is what the collector can ask of the shim.
+type Process interface {
+	// Spool returns the mapping and its folder, which is empty if the spool is only in memory.
+	Spool() (memory []byte, folder string)
+	// Await sleeps until the shim rings or the time is up.
+	Await(timeout time.Duration)
+	// Tend readies spare chunks and adds a clock pair for the present moment.
+	Tend()
+	// ShowProgress keeps a waiting thread of the program from giving up.
+	ShowProgress()
+	Phase() Phase
+	PhaseDone(Phase)
+	// Nudge asks the runtime for the records of a stream's finished work. It may block.
+	Nudge(stream uint64, device int)
+	// Warn prints a line now, unless the process has been warned already.
+	Warn(line string)
+	// Report sets the line that is printed at exit.
+	Report(line string)
+	// Question returns the open question, if any. AnswerLayout must follow; nil means unknown.
+	Question() (Question, bool)
+	AnswerLayout(*codeobject.Kernel)
+}

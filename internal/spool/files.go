@@ -1,0 +1,91 @@
+package spool
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// InUse reports whether the process that made the spool in this folder is alive. Its mapping holds a
+// lock, which ends when it dies or execs.
+func InUse(folder string) bool {
+	file, err := os.Open(filepath.Join(folder, File))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_SH|unix.LOCK_NB), unix.EWOULDBLOCK)
+}
+
+// Map opens the spool in a folder. Close must follow.
+func Map(folder string, writable bool) (*Spool, error) {
+	flags, protection := os.O_RDONLY, unix.PROT_READ
+	if writable {
+		flags, protection = os.O_RDWR, unix.PROT_READ|unix.PROT_WRITE
+	}
+	file, err := os.OpenFile(filepath.Join(folder, File), flags, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	status, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if status.Size() < ChunkBytes {
+		return nil, fmt.Errorf("%s: %w: it is cut short", file.Name(), ErrDamaged)
+	}
+	memory, err := unix.Mmap(int(file.Fd()), 0, int(status.Size()), protection, unix.MAP_SHARED)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+	}
+	s, err := New(memory)
+	if err != nil {
+		_ = unix.Munmap(memory)
+		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+	}
+	return s, nil
+}
+
+// Close unmaps a spool that Map opened.
+func (s *Spool) Close() error { return unix.Munmap(s.memory) }
+
+// Snapshot copies a live spool. The copy is sound unless chunks were released meanwhile.
+func (s *Spool) Snapshot() *Spool {
+	var open []*ChunkHeader
+	for index := range s.chunkCount() {
+		if chunk := s.chunkAt(index); atomic.LoadUint32(&chunk.State) == ChunkOpen {
+			open = append(open, chunk)
+		}
+	}
+	words := make([]uint64, (len(open)+1)*ChunkBytes/8)
+	memory := unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8*len(words))
+	copied := &Spool{memory: memory, header: (*Header)(unsafe.Pointer(&words[0])), chunks: map[chunkKey]*ChunkHeader{}}
+	// Calls first, so that what they refer to is in the copy too.
+	for _, calls := range []bool{true, false} {
+		for i, chunk := range open {
+			if (chunk.Lane%2 == 1) == calls {
+				used := min(max(atomic.LoadUint32(&chunk.Used), chunkHeaderBytes), ChunkBytes)
+				copy(memory[(i+1)*ChunkBytes:], unsafe.Slice((*byte)(unsafe.Pointer(chunk)), used))
+				copied.chunkAt(i).Used = used
+			}
+		}
+	}
+	*copied.header = *s.header
+	copied.header.Chunks = uint32(len(open))
+	return copied
+}
+
+// SetPaused pauses or resumes recording, in a spool mapped as writable.
+func (s *Spool) SetPaused(paused bool) {
+	var value uint32
+	if paused {
+		value = 1
+	}
+	atomic.StoreUint32(&s.header.Paused, value)
+}

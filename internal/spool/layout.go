@@ -1,0 +1,217 @@
+// Code generated from shim/record.h by go test -update; DO NOT EDIT.
+
+package spool
+
+type ClockPair struct {
+	Ticks  uint64
+	BootNs uint64
+}
+type Header struct {
+	Magic        uint64
+	Version      uint32
+	Chunks       uint32
+	ChunkLimit   uint32
+	Paused       uint32
+	Exited       uint32
+	ExitCode     int32
+	Dropped      uint64
+	BootUnixNs   int64
+	PairsWritten uint64
+	ExitTime     ClockPair
+	Pairs        [1024]ClockPair
+}
+type ChunkHeader struct {
+	State    uint32
+	Lane     uint32
+	Sequence uint64
+	Used     uint32
+	Padding  [11]uint32
+}
+type Tag struct {
+	Type   uint8
+	Flags  uint8
+	Words  uint16
+	API    uint16
+	Device int16
+}
+type Head struct {
+	Tag      Tag
+	Status   int32
+	Commands uint32
+	Start    uint64
+	End      uint64
+}
+type Launch struct {
+	Stream      uint64
+	Kernel      uint32
+	SharedBytes uint32
+	Grid        [3]uint32
+	Block       [3]uint32
+}
+type LaunchExtra struct {
+	Node      uint64
+	Owner     uint64
+	Cluster   [3]uint32
+	ArgsBytes uint32
+}
+type Span struct {
+	Address uint64
+	Source  uint64
+	Bytes   uint64
+	Mode    uint64
+}
+type Call struct {
+	Head   Head
+	Stream uint64
+	Handle uint64
+	Owner  uint64
+	Span   Span
+}
+type Text struct {
+	Tag     Tag
+	ID      uint32
+	Owner   uint32
+	Bytes   uint32
+	Padding uint32
+}
+type Device struct {
+	Tag            Tag
+	MemoryBytes    uint64
+	ComputeUnits   int32
+	Wavefront      int32
+	ClockKhz       int32
+	MemoryClockKhz int32
+	BusWidthBits   int32
+	PCIDomain      int32
+	PCIBus         int32
+	PCIDevice      int32
+	ASICRevision   int32
+	Padding        int32
+	Name           [256]uint8
+	Target         [256]uint8
+}
+type Image struct {
+	Tag        Tag
+	ID         uint32
+	PathBytes  uint32
+	Offset     uint64
+	FileBytes  uint64
+	ModifiedNs int64
+}
+type Completion struct {
+	Tag     Tag
+	ID      uint64
+	BeginNs uint64
+	EndNs   uint64
+}
+type CompletionName struct {
+	Hash uint64
+}
+type Alias struct {
+	Tag   Tag
+	Alias uint64
+	ID    uint64
+}
+
+const (
+	Version      = 0x1
+	ChunkBytes   = 0x10000
+	TextBytes    = 0xea60
+	ClockPairs   = 0x400
+	SequenceBits = 0x28
+
+	ChunkFree    = 0x0
+	ChunkClaimed = 0x1
+	ChunkOpen    = 0x2
+
+	TypeProperty      = 0x1
+	TypeDevice        = 0x2
+	TypeKernel        = 0x3
+	TypeImage         = 0x4
+	TypeCompletion    = 0x5
+	TypeAlias         = 0x6
+	TypeLaunch        = 0x7
+	TypeCopy          = 0x8
+	TypeFill          = 0x9
+	TypeGraphLaunch   = 0xa
+	TypeAlloc         = 0xb
+	TypeDevicePointer = 0xc
+	TypeStreamCreate  = 0xd
+	TypeEventCreate   = 0xe
+	TypeModuleLoad    = 0xf
+	TypeGraphBuild    = 0x10
+	TypeFree          = 0x11
+	TypeStreamDestroy = 0x12
+	TypeEventDestroy  = 0x13
+	TypeModuleUnload  = 0x14
+	TypeGraphDestroy  = 0x15
+	TypeExecDestroy   = 0x16
+	TypeDeviceSync    = 0x17
+	TypeStreamSync    = 0x18
+	TypeEventSync     = 0x19
+	TypeStreamWait    = 0x1a
+	TypeEventRecord   = 0x1b
+	TypeOtherCall     = 0x1c
+	TypeCompile       = 0x1d
+	TypeNode          = 0x1e
+	TypeEdge          = 0x1f
+	TypeGraphListed   = 0x20
+	TypeNodeCloned    = 0x21
+	TypeNodeEnabled   = 0x22
+	TypeRangePush     = 0x23
+	TypeRangePop      = 0x24
+	TypeRangeStart    = 0x25
+	TypeRangeStop     = 0x26
+	TypeMark          = 0x27
+	TypeThreadPause   = 0x28
+	TypeThread        = 0x29
+
+	FlagPaused    = 0x1
+	FlagCaptured  = 0x2
+	FlagSetsNode  = 0x4
+	FlagSetsExec  = 0x8
+	FlagWorkItems = 0x10
+	FlagExtended  = 0x20
+	FlagUpdate    = 0x40
+
+	NullStream   = 0x0
+	LegacyStream = 0x1
+	ThreadStream = 0x2
+
+	SideUnknown = 0x0
+	SideHost    = 0x1
+	SideDevice  = 0x2
+
+	SideBits = 0x4
+	Peer     = 0x100
+
+	MemoryNone          = 0x0
+	MemoryDevice        = 0x1
+	MemoryPinned        = 0x2
+	MemoryManaged       = 0x3
+	MemoryRegistered    = 0x4
+	MemoryStreamOrdered = 0x5
+	MemoryVirtual       = 0x6
+	MemoryReserved      = 0x7
+	MemoryMapped        = 0x8
+	MemoryPageable      = 0x9
+
+	NodeKernel = 0x0
+	NodeCopy   = 0x1
+	NodeFill   = 0x2
+	NodeGraph  = 0x3
+	NodeOther  = 0x4
+
+	WorkKernel = 0x0
+	WorkCopy   = 0x1
+	WorkFill   = 0x2
+	WorkOther  = 0x3
+
+	Magic         = 0x4c4f4f5053504948
+	File          = "records"
+	BlobPrefix    = "blob-"
+	JournalMagic  = "hiptrace journal 1"
+	JournalSuffix = ".journal"
+	OurID         = 0x4000000000000000
+	IgnoredID     = 0x4000000000000000
+)

@@ -1,0 +1,179 @@
+// Package spool reads the records that the shim publishes; shim/record.h describes their layout.
+//
+// A spool may be live, with the program writing to it, or left by a process that died in any state.
+// Nothing in it is trusted.
+package spool
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"unsafe"
+)
+
+const chunkHeaderBytes = uint32(unsafe.Sizeof(ChunkHeader{}))
+
+// ErrDamaged reports memory that holds no spool.
+var ErrDamaged = errors.New("not a hiptrace spool")
+
+// Spool is a spool in memory.
+type Spool struct {
+	memory []byte
+	header *Header
+	chunks map[chunkKey]*ChunkHeader
+	// Damaged counts the places where a lane held something that is no record.
+	Damaged int64
+}
+
+type chunkKey struct {
+	lane     uint32
+	sequence uint64
+}
+
+// Cursor is how far a lane has been read.
+type Cursor struct {
+	Lane     uint32
+	Sequence uint64
+	Offset   uint32
+
+	chunk *ChunkHeader
+}
+
+// Record is one record, tag included. It lies in the spool, so it lasts until its chunk is released.
+type Record []byte
+
+// New reads a spool in place. The memory must be aligned to 8 bytes.
+func New(memory []byte) (*Spool, error) {
+	if len(memory) < ChunkBytes {
+		return nil, fmt.Errorf("%w: it is cut short", ErrDamaged)
+	}
+	header := (*Header)(unsafe.Pointer(&memory[0]))
+	if atomic.LoadUint64(&header.Magic) != Magic {
+		return nil, ErrDamaged
+	}
+	if header.Version != Version {
+		return nil, fmt.Errorf("the spool has version %d and this build reads %d; use the hiptrace that came with the library",
+			header.Version, Version)
+	}
+	return &Spool{memory: memory, header: header, chunks: map[chunkKey]*ChunkHeader{}}, nil
+}
+
+// Dropped counts the calls that found the spool full.
+func (s *Spool) Dropped() int64 { return int64(atomic.LoadUint64(&s.header.Dropped)) }
+
+// BootUnixNs is the Unix time at which CLOCK_BOOTTIME read zero.
+func (s *Spool) BootUnixNs() int64 { return s.header.BootUnixNs }
+
+// Exit returns the process's exit code and the time, if its exit handlers ran.
+func (s *Spool) Exit() (code int, when ClockPair, exited bool) {
+	if atomic.LoadUint32(&s.header.Exited) == 0 {
+		return 0, ClockPair{}, false
+	}
+	return int(s.header.ExitCode), s.header.ExitTime, true
+}
+
+// PairsAfter returns the clock pairs that were added after the first `seen`, and how many there are now.
+func (s *Spool) PairsAfter(seen uint64) (pairs []ClockPair, written uint64) {
+	written = atomic.LoadUint64(&s.header.PairsWritten)
+	// The ring's oldest entries may be being overwritten.
+	for age := min(written-min(seen, written), ClockPairs-2); age > 0; age-- {
+		pairs = append(pairs, s.header.Pairs[(written-age)%ClockPairs])
+	}
+	return pairs, written
+}
+
+func (s *Spool) chunkCount() int {
+	return min(int(atomic.LoadUint32(&s.header.Chunks)), len(s.memory)/ChunkBytes-1)
+}
+
+func (s *Spool) chunkAt(index int) *ChunkHeader {
+	return (*ChunkHeader)(unsafe.Pointer(&s.memory[(index+1)*ChunkBytes]))
+}
+
+// Scan finds the chunks that have been opened since the last scan, and calls found with their lanes.
+func (s *Spool) Scan(found func(lane uint32)) {
+	for index := range s.chunkCount() {
+		chunk := s.chunkAt(index)
+		if atomic.LoadUint32(&chunk.State) != ChunkOpen {
+			continue
+		}
+		if key := (chunkKey{chunk.Lane, chunk.Sequence}); s.chunks[key] == nil {
+			s.chunks[key] = chunk
+			found(chunk.Lane)
+		}
+	}
+}
+
+// Fullness is the share of the largest allowed spool that was in use at the last scan.
+func (s *Spool) Fullness() float64 {
+	return float64(len(s.chunks)) / float64(max(s.header.ChunkLimit, 1))
+}
+
+// Releasable counts the chunks that Release would free.
+func (s *Spool) Releasable(cursorOf func(lane uint32) *Cursor) (count int) {
+	for key := range s.chunks {
+		if key.sequence < cursorOf(key.lane).Sequence {
+			count++
+		}
+	}
+	return count
+}
+
+// Release hands the chunks that the cursors have left behind back to the program.
+func (s *Spool) Release(cursorOf func(lane uint32) *Cursor) {
+	for key, chunk := range s.chunks {
+		if key.sequence < cursorOf(key.lane).Sequence {
+			delete(s.chunks, key)
+			atomic.StoreUint32(&chunk.State, ChunkFree)
+		}
+	}
+}
+
+// Peek returns the record at the cursor, or nil if none has been published there.
+func (s *Spool) Peek(c *Cursor) Record {
+	for {
+		if c.chunk == nil {
+			if c.chunk = s.chunks[chunkKey{c.Lane, c.Sequence}]; c.chunk == nil {
+				return nil
+			}
+			c.Offset = max(c.Offset, chunkHeaderBytes) &^ 7
+		}
+		// Scan saw any next chunk before this load, so a chunk with a successor is seen whole.
+		used := min(atomic.LoadUint32(&c.chunk.Used), ChunkBytes) &^ 7
+		if c.Offset < used {
+			tag := (*Tag)(unsafe.Add(unsafe.Pointer(c.chunk), c.Offset))
+			if size := uint32(tag.Words) * 8; size > 0 && size <= used-c.Offset {
+				return unsafe.Slice((*byte)(unsafe.Pointer(tag)), size)
+			}
+			s.Damaged++
+			c.Offset = used
+		}
+		next := s.chunks[chunkKey{c.Lane, c.Sequence + 1}]
+		if next == nil {
+			return nil
+		}
+		c.chunk, c.Sequence, c.Offset = next, c.Sequence+1, chunkHeaderBytes
+	}
+}
+
+// Advance moves the cursor past the record that Peek returned.
+func (c *Cursor) Advance(r Record) { c.Offset += uint32(len(r)) }
+
+// Tag returns the record's tag. The type of an unfinished call is stable, but its flags are not.
+func (r Record) Tag() *Tag { return (*Tag)(unsafe.Pointer(&r[0])) }
+
+// As reads the start of data as a T, and returns what follows it. It returns nil if data is too short.
+func As[T any](data []byte) (*T, []byte) {
+	var zero T
+	size := int(unsafe.Sizeof(zero))
+	if len(data) < size {
+		return nil, nil
+	}
+	return (*T)(unsafe.Pointer(unsafe.SliceData(data))), data[size:]
+}
+
+// Ended returns when the call returned, or 0. The rest of the record is final once this is set.
+func (h *Head) Ended() uint64 { return atomic.LoadUint64(&h.End) }
+
+// Paused reports whether recording is paused just now.
+func (s *Spool) Paused() bool { return atomic.LoadUint32(&s.header.Paused) != 0 }

@@ -1,0 +1,171 @@
+// Chooses the trace's file name. Whoever creates NAME.journal owns NAME, until it removes the journal.
+//
+// This is done here, before the first call returns, so that a process killed at once, and a forked
+// child with no collector, still leave a journal that names their spool.
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "session.h"
+#include "spool.h"
+
+enum { MOST_ATTEMPTS = 10000, SEARCHED_BYTES = 65536, JOURNAL_HEAD_BYTES = 8192 };
+
+static void free_text(char **text) { free(*text); }
+#define OWNED __attribute__((cleanup(free_text))) char *
+
+#define FORMATTED(...)                                \
+  ({                                                  \
+    char *text_;                                      \
+    asprintf(&text_, __VA_ARGS__) < 0 ? NULL : text_; \
+  })
+
+static char *expand(const char *pattern, const struct ht_identity *identity) {
+  char *path = NULL;
+  size_t size;
+  FILE *out = open_memstream(&path, &size);
+  if (!out) return NULL;
+  OWNED folder = *pattern == '/' ? NULL : getcwd(NULL, 0);
+  if (folder) fprintf(out, "%s/", strcmp(folder, "/") == 0 ? "" : folder);
+  for (const char *c = pattern; *c; ++c) {
+    const char letter = *c == '%' && c[1] && strchr("phr%", c[1]) ? *++c : 0;
+    if (letter == 'p') fprintf(out, "%d", getpid());
+    if (letter == 'h') fputs(identity->host, out);
+    if (letter == 'r') fprintf(out, "%d", identity->rank < 0 ? 0 : identity->rank);
+    if (letter == '%' || !letter) fputc(*c, out);
+  }
+  struct stat status;
+  fflush(out);
+  if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+    fputs(path[size - 1] == '/' ? "trace.parquet" : "/trace.parquet", out);
+  fclose(out);
+  return path;
+}
+
+// NAME.EXTENSION becomes NAME.INFIX.EXTENSION, with a number from the second attempt on.
+static char *with_infix(const char *path, const char *infix, int attempt) {
+  const char *dot = strrchr(basename(path), '.');
+  if (!dot || dot == basename(path)) dot = path + strlen(path);
+  const int stem = dot - path;
+  return attempt > 1 ? FORMATTED("%.*s.%s-%d%s", stem, path, infix, attempt, dot)
+                     : FORMATTED("%.*s.%s%s", stem, path, infix, dot);
+}
+
+static bool exists(const char *path) { return path && access(path, F_OK) == 0; }
+
+// Keeps an earlier trace, and its journal if it is unfinished, under the time it was last written.
+static bool move_aside(const char *path, const char *journal, time_t written) {
+  char infix[32];
+  struct tm calendar;
+  strftime(infix, sizeof infix, "old-%Y%m%d-%H%M%S", gmtime_r(&written, &calendar));
+  for (int attempt = 1; attempt < MOST_ATTEMPTS; ++attempt) {
+    OWNED aside = with_infix(path, infix, attempt);
+    OWNED aside_journal = aside ? FORMATTED("%s" HT_JOURNAL_SUFFIX, aside) : NULL;
+    if (!aside_journal) return false;
+    if (exists(aside) || exists(aside_journal)) continue;
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && rename(path, aside) != 0) return false;
+    return !journal || rename(journal, aside_journal) == 0;
+  }
+  return false;
+}
+
+// A Parquet trace names its run near its end, and an Arrow stream near its start.
+static bool was_written_by(const char *path, off_t size, const char *run) {
+  OWNED bytes = malloc(SEARCHED_BYTES);
+  const int file = open(path, O_RDONLY | O_CLOEXEC);
+  bool found = false;
+  const off_t places[] = {size > SEARCHED_BYTES ? size - SEARCHED_BYTES : 0, 0};
+  for (size_t i = 0; bytes && file >= 0 && i < HT_LENGTH(places) && !found; ++i) {
+    const ssize_t got = pread(file, bytes, SEARCHED_BYTES, places[i]);
+    found = got > 0 && memmem(bytes, got, run, strlen(run));
+  }
+  if (file >= 0) close(file);
+  return found;
+}
+
+static bool spool_is_in_use(const char *folder) {
+  OWNED records = FORMATTED("%s/" HT_SPOOL_FILE, folder);
+  const int file = records ? open(records, O_RDONLY | O_CLOEXEC) : -1;
+  if (file < 0) return errno != ENOENT;
+  const bool locked = flock(file, LOCK_SH | LOCK_NB) != 0;
+  close(file);
+  return locked;
+}
+
+// Moves aside what a dead process of an earlier run left. On another host, it cannot be known to be dead.
+static bool clear_abandoned(const char *path, const char *journal, const struct ht_identity *identity) {
+  const int file = open(journal, O_RDWR | O_CLOEXEC);
+  if (file < 0) return false;
+  OWNED head = calloc(1, JOURNAL_HEAD_BYTES + 4);
+  struct stat held, named;
+  bool cleared = head && flock(file, LOCK_EX | LOCK_NB) == 0 && fstat(file, &held) == 0 && stat(journal, &named) == 0 &&
+                 held.st_ino == named.st_ino && read(file, head, JOURNAL_HEAD_BYTES) > 0;
+  if (cleared) {
+    const char *run = head + strlen(head) + 1, *host = run + strlen(run) + 1, *spool = host + strlen(host) + 1;
+    cleared = strcmp(head, HT_JOURNAL_MAGIC) == 0 && strcmp(run, identity->run) != 0 &&
+              strcmp(host, identity->host) == 0 && !(*spool && spool_is_in_use(spool)) &&
+              move_aside(path, journal, held.st_mtime);
+  }
+  close(file);
+  return cleared;
+}
+
+static bool write_journal_head(int file, const struct ht_identity *identity) {
+  OWNED head = NULL;
+  const int length =
+      asprintf(&head, "%s%c%s%c%s%c%s", HT_JOURNAL_MAGIC, 0, identity->run, 0, identity->host, 0, ht_spool_folder);
+  if (length < 0) return head = NULL, false;
+  if ((uint64_t)length >= ht_file_size_limit()) return errno = EFBIG, false;
+  return write(file, head, length + 1) == length + 1;
+}
+
+enum claim { CLAIMED, IN_USE, UNWRITABLE };
+
+static enum claim claim(const char *path, const struct ht_identity *identity, bool may_move_earlier) {
+  struct stat earlier;
+  if (stat(path, &earlier) == 0 && !S_ISREG(earlier.st_mode) && !S_ISFIFO(earlier.st_mode))
+    return errno = EINVAL, UNWRITABLE;
+  OWNED journal = FORMATTED("%s" HT_JOURNAL_SUFFIX, path);
+  if (!journal) return UNWRITABLE;
+  const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+  int file = open(journal, flags, 0666);
+  if (file < 0 && errno != EEXIST) return UNWRITABLE;
+  if (file < 0 && may_move_earlier && clear_abandoned(path, journal, identity)) file = open(journal, flags, 0666);
+  if (file < 0) return IN_USE;
+
+  // The head comes last: once it is there, recovery takes the file at `path` to be ours.
+  enum claim outcome = CLAIMED;
+  if (stat(path, &earlier) == 0 && S_ISREG(earlier.st_mode) && earlier.st_size > 0 &&
+      !(may_move_earlier && !was_written_by(path, earlier.st_size, identity->run) &&
+        move_aside(path, NULL, earlier.st_mtime)))
+    outcome = IN_USE;
+  if (outcome == CLAIMED && !write_journal_head(file, identity)) outcome = UNWRITABLE;
+  HT_KEEP_ERRNO;
+  close(file);
+  if (outcome != CLAIMED) unlink(journal);
+  return outcome;
+}
+
+char *ht_claim_output(const struct ht_identity *identity) {
+  const char *pattern = ht_setting("HIPTRACE_OUTPUT");
+  OWNED wanted = expand(pattern ? pattern : "trace.parquet", identity);
+  OWNED infix = FORMATTED("%s.%d", identity->host, getpid());
+  for (int attempt = 0; wanted && infix && attempt < MOST_ATTEMPTS; ++attempt) {
+    char *path = attempt ? with_infix(wanted, infix, attempt) : strdup(wanted);
+    const enum claim outcome = path ? claim(path, identity, attempt == 0) : UNWRITABLE;
+    if (outcome == CLAIMED) return path;
+    HT_KEEP_ERRNO;
+    free(path);
+    if (outcome == UNWRITABLE) break;
+  }
+  ht_warn("cannot write %s: %s; the program runs untraced. Set HIPTRACE_OUTPUT to a file in a folder you can write to",
+          wanted ? wanted : "the trace", errno == EINVAL ? "it is neither a file nor a FIFO" : strerror(errno));
+  return NULL;
+}

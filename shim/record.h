@@ -1,0 +1,233 @@
+// The spool's layout, and the only definition of it: internal/spool/layout.go is generated from here.
+//
+// A spool is a header followed by chunks. A chunk belongs to one lane, a sequence of records with one
+// writer at a time. Lane 0 holds definitions; each producer (a thread, then the thread that inherits
+// from it) has an odd lane for its calls and the next even one for what the device completed.
+#pragma once
+
+#include <stdint.h>
+
+#define HT_SPOOL_MAGIC 0x4c4f4f5053504948  // "HIPSPOOL"
+#define HT_SPOOL_FILE "records"
+#define HT_BLOB_PREFIX "blob-"
+#define HT_JOURNAL_MAGIC "hiptrace journal 1"
+#define HT_JOURNAL_SUFFIX ".journal"
+
+enum {
+  HT_SPOOL_VERSION = 1,
+  HT_CHUNK_BYTES = 65536,  // the header takes the room of one chunk
+  HT_TEXT_BYTES = 60000,   // longer names, logs and command lines are cut
+  HT_CLOCK_PAIRS = 1024,
+  HT_SEQUENCE_BITS = 40,
+};
+
+// A call's id is HT_OUR_ID | its lane << HT_SEQUENCE_BITS | its place among the lane's device work.
+// Ids without that bit are the runtime's or another profiler's, and an alias record translates them.
+#define HT_OUR_ID 0x4000000000000000
+#define HT_IGNORED_ID HT_OUR_ID  // work that has no row
+
+// The same moment on the records' clock and on CLOCK_BOOTTIME, the clock of device times.
+struct ht_clock_pair {
+  uint64_t ticks, boot_ns;
+};
+
+struct ht_spool_header {
+  uint64_t magic;
+  uint32_t version;
+  uint32_t chunks;
+  uint32_t chunk_limit;
+  uint32_t paused;
+  uint32_t exited;  // exit_code and exit_time are set
+  int32_t exit_code;
+  uint64_t dropped;
+  int64_t boot_unix_ns;
+  uint64_t pairs_written;
+  struct ht_clock_pair exit_time;
+  struct ht_clock_pair pairs[HT_CLOCK_PAIRS];  // a ring
+};
+
+enum { HT_CHUNK_FREE, HT_CHUNK_CLAIMED, HT_CHUNK_OPEN };
+
+struct ht_chunk_header {
+  uint32_t state;
+  uint32_t lane;
+  uint64_t sequence;  // within the lane
+  uint32_t used;      // bytes published, this header included
+  uint32_t padding[11];
+};
+
+enum ht_type {
+  // Definitions.
+  HT_PROPERTY = 1,  // ht_text: a key, NUL, its value
+  HT_DEVICE,        // ht_device
+  HT_KERNEL,        // ht_text: the symbol; id and owner name the kernel and its image
+  HT_IMAGE,         // ht_image
+
+  // What the device reported.
+  HT_COMPLETION,  // ht_completion
+  HT_ALIAS,       // ht_alias
+
+  // Calls that give the device work. Each takes the next id of its lane.
+  HT_LAUNCH,  // ht_head, then an ht_launch for each device
+  HT_COPY,    // from here on, ht_call unless noted
+  HT_FILL,
+  HT_GRAPH_LAUNCH,
+
+  // Calls that make something. They take effect when they return.
+  HT_ALLOC,
+  HT_DEVICE_POINTER,  // device memory that the program did not allocate
+  HT_STREAM_CREATE,
+  HT_EVENT_CREATE,
+  HT_MODULE_LOAD,  // followed by the path, if it has one
+  HT_GRAPH_BUILD,
+
+  // Calls that end something. They take effect at their start: another thread may be handed the
+  // same address before they return.
+  HT_FREE,
+  HT_STREAM_DESTROY,
+  HT_EVENT_DESTROY,
+  HT_MODULE_UNLOAD,
+  HT_GRAPH_DESTROY,
+  HT_EXEC_DESTROY,
+
+  HT_DEVICE_SYNC,
+  HT_STREAM_SYNC,
+  HT_EVENT_SYNC,
+  HT_STREAM_WAIT,
+  HT_EVENT_RECORD,
+  HT_OTHER_CALL,
+  HT_COMPILE,  // followed by its name, NUL and its options; handle, owner and source are its code, source and log
+
+  // What a graph holds, listed after it was built, cloned or changed.
+  HT_NODE,  // followed by an ht_launch, which a kernel node fills in
+  HT_EDGE,
+  HT_GRAPH_LISTED,
+  HT_NODE_CLONED,
+  HT_NODE_ENABLED,
+
+  // ROCTx: followed by the text, where the call has one.
+  HT_RANGE_PUSH,
+  HT_RANGE_POP,
+  HT_RANGE_START,
+  HT_RANGE_STOP,
+  HT_MARK,
+  HT_THREAD_PAUSE,
+
+  HT_THREAD,  // the lane's next records are this thread's
+};
+
+enum ht_flag {
+  HT_PAUSED = 1,
+  HT_CAPTURED = 2,     // it became a graph node and did not run
+  HT_SETS_NODE = 4,    // it describes a node of the graph `owner`, and is no row
+  HT_SETS_EXEC = 8,    // the same for a node of an executable graph
+  HT_WORK_ITEMS = 16,  // the grid counts work-items
+  HT_EXTENDED = 32,    // an ht_launch_extra follows each ht_launch
+  HT_UPDATE = 64,      // an executable graph is updated, not made
+};
+
+// Every record starts so, and its size is a multiple of 8.
+struct ht_tag {
+  uint8_t type;
+  uint8_t flags;
+  uint16_t words;  // size / 8
+  uint16_t api;
+  int16_t device;  // the thread's current one, or -1
+};
+
+struct ht_head {
+  struct ht_tag tag;
+  int32_t status;
+  uint32_t commands;  // what the runtime queued, kernels aside where it tells them apart
+  uint64_t start;
+  uint64_t end;  // 0 until the call returns; stored last
+};
+
+enum { HT_NULL_STREAM = 0, HT_LEGACY_STREAM = 1, HT_THREAD_STREAM = 2 };
+
+struct ht_launch {
+  uint64_t stream;
+  uint32_t kernel;  // 0: unknown
+  uint32_t shared_bytes;
+  uint32_t grid[3], block[3];
+};
+
+struct ht_launch_extra {
+  uint64_t node, owner;
+  uint32_t cluster[3];
+  uint32_t args_bytes;  // the arguments follow, packed as the kernel takes them and padded to 8
+};
+
+// What a call says of the two ends of a copy.
+enum ht_side { HT_SIDE_UNKNOWN, HT_SIDE_HOST, HT_SIDE_DEVICE };
+enum { HT_SIDE_BITS = 4, HT_PEER = 256 };
+
+enum ht_memory {
+  HT_MEMORY_NONE,
+  HT_MEMORY_DEVICE,
+  HT_MEMORY_PINNED,
+  HT_MEMORY_MANAGED,
+  HT_MEMORY_REGISTERED,
+  HT_MEMORY_STREAM_ORDERED,
+  HT_MEMORY_VIRTUAL,
+  HT_MEMORY_RESERVED,
+  HT_MEMORY_MAPPED,
+  HT_MEMORY_PAGEABLE,
+};
+
+struct ht_span {
+  uint64_t address, source, bytes;
+  uint64_t mode;  // a copy's sides, source << HT_SIDE_BITS | destination; an ht_memory; a node's type
+};
+
+struct ht_call {
+  struct ht_head head;
+  uint64_t stream;
+  uint64_t handle;  // the event, node, image, range or thread
+  uint64_t owner;   // the graph or executable graph; a compile's source; a range's library
+  struct ht_span span;
+};
+
+enum { HT_NODE_KERNEL, HT_NODE_COPY, HT_NODE_FILL, HT_NODE_GRAPH, HT_NODE_OTHER };
+
+struct ht_text {
+  struct ht_tag tag;
+  uint32_t id, owner;
+  uint32_t bytes, padding;
+};
+
+struct ht_device {
+  struct ht_tag tag;
+  uint64_t memory_bytes;
+  int32_t compute_units, wavefront, clock_khz, memory_clock_khz, bus_width_bits;
+  int32_t pci_domain, pci_bus, pci_device, asic_revision, padding;
+  uint8_t name[256], target[256];
+};
+
+// Bytes kept for the collector: a code object, or a compile's source. With no path they are in the
+// spool's folder, as HT_BLOB_PREFIX and the id.
+struct ht_image {
+  struct ht_tag tag;
+  uint32_t id, path_bytes;
+  uint64_t offset;
+  uint64_t file_bytes;  // with modified_ns, tells whether the file is still the same
+  int64_t modified_ns;
+};
+
+enum ht_work { HT_WORK_KERNEL, HT_WORK_COPY, HT_WORK_FILL, HT_WORK_OTHER };
+
+// The tag's flags hold an ht_work, and its device the driver's number for it. The kernel's name is
+// given only where the id does not tell it: by its hash, and in full the first time in a lane.
+struct ht_completion {
+  struct ht_tag tag;
+  uint64_t id, begin_ns, end_ns;
+};
+
+struct ht_completion_name {
+  uint64_t hash;  // the text follows, ended by NUL, unless the record ends here
+};
+
+struct ht_alias {
+  struct ht_tag tag;  // flags: 1 if the alias names a single command
+  uint64_t alias, id;
+};

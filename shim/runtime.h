@@ -1,0 +1,35 @@
+// The program's HIP runtime, and the calls that we make into it ourselves.
+#pragma once
+
+#include "resolve.h"
+
+struct ht_runtime {
+  const struct link_map *object;
+  int version, device_count;
+  int (*get_device)(int *);
+  int (*capture_info)(void *stream, int *state, uint64_t *id, void **graph, void ***last_nodes, size_t *count);
+};
+
+extern struct ht_runtime ht_runtime;
+
+// Takes the first runtime that the program calls as the one to trace. False for any other.
+bool ht_attach_runtime(const struct ht_target *target);
+void ht_runtime_forget(void);
+
+// The runtime's own definition of a function, or NULL.
+void *ht_runtime_function(const char *name);
+
+// An errand: has the runtime hand over the activity records of a stream's finished work, without waiting.
+struct ht_stream_nudge {
+  uint64_t stream;
+  int device;
+};
+void ht_nudge_stream(void *nudge);
+// For errands: lets this thread call HIP without invalidating the program's captures.
+void ht_relax_capture_mode(void);
+
+// activity.c
+void ht_listen_for_activity(void);
+
+// process.c
+void ht_set_property(const char *key, const char *value);

@@ -1,0 +1,117 @@
+// A recording's life: it starts at the first recorded call, starts over in a forked child, and ends at exit.
+#include "session.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "bridge.h"
+#include "launch.h"
+
+enum { EXIT_PATIENCE_MS = 3000, CALIBRATION_NS = 200000 };
+
+enum ht_state ht_state;
+
+static pthread_mutex_t tables = PTHREAD_MUTEX_INITIALIZER, starting = PTHREAD_MUTEX_INITIALIZER;
+static char *output;
+static bool has_collector;
+static pid_t recorded_process;
+
+void ht_lock(void) { pthread_mutex_lock(&tables); }
+void ht_unlock(void) { pthread_mutex_unlock(&tables); }
+
+static void start_over_in_child(void) {
+  tables = starting = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+  ht_state = HT_NOT_STARTED;
+  // With no collector to keep pairing the two clocks, the child uses the system's.
+  if (has_collector) ht_ticks_are_cycles = false;
+  has_collector = false;
+  ht_spool_forget();
+  ht_bridge_forget();
+  ht_threads_forget();
+  ht_images_forget();
+  ht_runtime_forget();
+  ht_waiting_notes_forget();
+}
+
+static void watch_forks(void) { pthread_atfork(ht_lock, ht_unlock, start_over_in_child); }
+
+void ht_watch_forks(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_forks);
+}
+
+static bool is_recording_here(void) { return HT_LOAD(ht_state) == HT_RECORDING && recorded_process == getpid(); }
+
+// HIP is still whole while our destructor runs, so this is when it can be asked for its last records.
+__attribute__((destructor)) static void flush_at_exit(void) {
+  if (is_recording_here()) ht_request_phase(HT_PHASE_FLUSH, EXIT_PATIENCE_MS);
+}
+
+static void finish_at_exit(int status, void *unused) {
+  (void)unused;
+  if (!is_recording_here()) return;
+  ht_spool->exit_code = status & 0xff;
+  ht_spool->exit_time = ht_clock_pair();
+  HT_STORE(ht_spool->exited, true);
+  // With no collector, calls from threads that are still running can go on being recorded.
+  if (has_collector) HT_STORE(ht_state, HT_STOPPED);
+  if (has_collector && !ht_request_phase(HT_PHASE_FINISH, EXIT_PATIENCE_MS))
+    ht_warn("%s is unfinished, as writing it has stalled; finish it with: hiptrace recover %s", output, output);
+  if (ht_switch("HIPTRACE_QUIET", false)) return;
+  if (ht_last_words()) ht_say(ht_last_words());
+  if (!has_collector)
+    ht_warn("this process had no collector, as happens after fork; finish its trace with: hiptrace recover %s", output);
+}
+
+// An exit handler registered before main runs after every library's destructors, which may still call
+// HIP. It also runs when a constructor calls exit, as destructors do not.
+static void prepare(void) {
+  ht_remember_stderr();
+  on_exit(finish_at_exit, NULL);
+  if (ht_switch("HIPTRACE_SERIALIZE", false)) setenv("AMD_SERIALIZE_KERNEL", "3", true);
+}
+
+// Another library's constructor may call HIP before this one runs.
+__attribute__((constructor)) static void prepare_once(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  HT_KEEP_ERRNO;
+  pthread_once(&once, prepare);
+}
+
+static bool start(void) {
+  prepare_once();
+  ht_watch_forks();
+  ht_choose_clock();
+  const struct ht_clock_pair first = ht_clock_pair();
+  struct ht_identity identity;
+  ht_identify(&identity);
+  if (!ht_producer() || !ht_spool_open()) return false;
+  if (!(output = ht_claim_output(&identity))) return ht_spool_remove(), false;
+  recorded_process = getpid();
+  ht_describe_process(&identity, output);
+  ht_read_launch_settings();
+  ht_spool_waiting_notes();
+
+  // Two pairs give the counter's rate, should the process die before the collector adds more.
+  ht_spool_add_pair(first);
+  while (ht_boot_ns() < first.boot_ns + CALIBRATION_NS) continue;
+  ht_spool_add_pair(ht_clock_pair());
+  has_collector = ht_bridge_open();
+  return true;
+}
+
+bool ht_start(void) {
+  if (HT_LOAD(ht_state) == HT_NOT_STARTED) {
+    HT_KEEP_ERRNO;
+    int cancellation;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    pthread_mutex_lock(&starting);
+    if (ht_state == HT_NOT_STARTED) HT_STORE(ht_state, start() ? HT_RECORDING : HT_STOPPED);
+    pthread_mutex_unlock(&starting);
+    pthread_setcancelstate(cancellation, NULL);
+  }
+  return HT_LOAD(ht_state) == HT_RECORDING;
+}
