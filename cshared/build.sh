@@ -42,7 +42,7 @@ JSON
 
 # Go does not track linker scripts, so their checksum goes into the flags.
 scripts=$(cat defer.ld exports.map | cksum | cut -d' ' -f1)
+link="-T \"$PWD/defer.ld\" \"-Wl,--version-script=$PWD/exports.map\" -Wl,--wrap=sigaction -Wl,-soname,libhiptrace.so"
 CGO_ENABLED=1 "$go" build -buildmode=c-shared -overlay "$overlay/overlay.json" -o "$out" \
-  -ldflags "-w -X main.linkerScripts=$scripts -extldflags '-Wl,-T,defer.ld -Wl,--version-script=exports.map -Wl,--wrap=sigaction -Wl,-soname,libhiptrace.so'" \
-  "$@" .
+  -ldflags "-w -X main.linkerScripts=$scripts -extldflags '$link'" "$@" .
 rm -f "${out%.so}.h"
