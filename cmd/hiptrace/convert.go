@@ -6,7 +6,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -107,7 +106,7 @@ func (c *conversion) run() error {
 		printNotes([]string{"no event passes " + filterFlags(*c.filter)})
 	}
 	if c.path != "" {
-		next := "next: hiptrace summarize " + quotedArg(c.path)
+		next := "next: hiptrace summarize " + units.Command(c.path)
 		if c.format == "json" {
 			next = "open it at https://ui.perfetto.dev"
 		}
@@ -216,42 +215,8 @@ func (c *conversion) warnTooBig(fitsBeforeNs int64) {
 		step *= 10
 	}
 	narrower.To = narrower.From + span.Truncate(step)
-	words := make([]string, len(c.args))
-	for i, arg := range c.args {
-		words[i] = quotedArg(arg)
-	}
 	printNotes([]string{fmt.Sprintf("the timeline has passed %d MB of JSON, more than a viewer is likely to open; this part would fit: "+
-		"hiptrace convert %s %s -o part.json.gz", int(perfetto.ViewerBytes/1e6), strings.Join(words, " "), filterFlags(narrower))})
+		"hiptrace convert %s %s -o part.json.gz", int(perfetto.ViewerBytes/1e6), units.Command(c.args...), filterFlags(narrower))})
 }
 
-// filterFlags spells a filter as the flags that give it.
-func filterFlags(filter analyze.Filter) string {
-	var words []string
-	add := func(given bool, flag string, value any) {
-		if given {
-			text := strings.Replace(fmt.Sprint(value), "µs", "us", 1)
-			if list, ok := value.([]int64); ok {
-				text = strings.ReplaceAll(strings.Trim(fmt.Sprint(list), "[]"), " ", ",")
-			} else if pattern, ok := value.(*regexp.Regexp); ok {
-				text = quotedArg(pattern.String())
-			}
-			words = append(words, "--"+flag, text)
-		}
-	}
-	add(filter.Kernel != nil, "kernel", filter.Kernel)
-	add(filter.Range != nil, "range", filter.Range)
-	add(len(filter.Devices) > 0, "device", filter.Devices)
-	add(len(filter.Streams) > 0, "stream", filter.Streams)
-	add(len(filter.Ranks) > 0, "rank", filter.Ranks)
-	add(filter.From != 0, "from", filter.From)
-	add(filter.To != 0, "to", filter.To)
-	return strings.Join(words, " ")
-}
-
-// quotedArg quotes text for a shell, if it needs that.
-func quotedArg(text string) string {
-	if regexp.MustCompile(`^[\w@%+=:,./-]+$`).MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
+func filterFlags(filter analyze.Filter) string { return units.Command(filterArguments(filter)...) }

@@ -6,11 +6,9 @@ import (
 	"encoding/json"
 	"math"
 	"os"
-	"regexp"
 	"testing"
 	"time"
 
-	"github.com/hiptrace/hiptrace/analyze"
 	"github.com/hiptrace/hiptrace/internal/input"
 	"github.com/hiptrace/hiptrace/schemas"
 	"github.com/hiptrace/hiptrace/tests/synthetic"
@@ -136,12 +134,5 @@ func TestConvertLeavesFilesAloneWhenItRefuses(t *testing.T) {
 		if files, _ := os.ReadDir("."); status != c.status || !bytes.Equal(before, after) || len(files) != 2 {
 			t.Errorf("%v: status %d, %d bytes of %d, files %v", c.args, status, len(after), len(before), files)
 		}
-	}
-}
-
-func TestConvertSpellsFiltersForAShell(t *testing.T) {
-	got := filterFlags(analyze.Filter{Kernel: regexp.MustCompile("it's .*"), Ranks: []int64{1, 2}, To: 40 * time.Microsecond})
-	if want := `--kernel 'it'\''s .*' --rank 1,2 --to 40us`; got != want {
-		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -45,8 +45,12 @@ func (s *Set) Close() {
 
 // Reads reports whether path is one of the files that the set was read from.
 func (s *Set) Reads(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && s.reads(info)
+	for _, name := range []string{path, path + journalSuffix} {
+		if info, err := os.Stat(name); err == nil && s.reads(info) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Set) reads(info os.FileInfo) bool {

@@ -130,7 +130,7 @@ func (s *search) files(paths []string, withEarlier bool) (folders []string, err 
 		switch {
 		case err == nil && info.IsDir():
 			folders = append(folders, path)
-		case err == nil && !info.Mode().IsRegular(): // opening a pipe would wait for its writer
+		case err == nil && !info.Mode().IsRegular() && !exists(path+journalSuffix): // opening a pipe would wait for its writer
 		case earlierRun.MatchString(path) && !withEarlier:
 			s.earlier = append(s.earlier, path)
 		default:

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/parquet-go/parquet-go/format"
+
 	"github.com/hiptrace/hiptrace/schemas"
 )
 
@@ -16,7 +18,11 @@ const spanRows = 1 << 14
 func (f *File) Events() iter.Seq2[*schemas.Event, error] {
 	return func(yield func(*schemas.Event, error) bool) {
 		var rows span
-		for _, group := range f.Parquet.RowGroups() {
+		for g, group := range f.Parquet.RowGroups() {
+			if err := guard(func() error { return f.checkGroup(&f.Parquet.Metadata().RowGroups[g]) }); err != nil {
+				yield(nil, fmt.Errorf("%s: %w", f.Name, err))
+				return
+			}
 			chunks := group.ColumnChunks()
 			rows.columns = rows.columns[:0]
 			for i, column := range schemas.Columns() {
@@ -34,6 +40,17 @@ func (f *File) Events() iter.Seq2[*schemas.Event, error] {
 			}
 		}
 	}
+}
+
+func (f *File) checkGroup(group *format.RowGroup) error {
+	for _, leaf := range f.leaves {
+		if leaf != nil {
+			if err := f.checkPages(&group.Columns[leaf.Index()].MetaData); err != nil {
+				return damaged(err)
+			}
+		}
+	}
+	return nil
 }
 
 func (f *File) yieldGroup(rows *span, left int64, yield func(*schemas.Event, error) bool) bool {

@@ -123,6 +123,9 @@ func (f *File) readFooter() (err error) {
 	if err := f.checkMagic(); err != nil {
 		return err
 	}
+	if err := f.checkFooter(); err != nil {
+		return damaged(err)
+	}
 	f.Parquet, err = parquet.OpenFile(f.Data, f.Size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return damaged(err)
@@ -155,10 +158,7 @@ func (f *File) checkExtents() error {
 		rows += group.NumRows
 		for j := range group.Columns {
 			chunk := &group.Columns[j].MetaData
-			start := chunk.DataPageOffset
-			if chunk.DictionaryPageOffset > 0 {
-				start = chunk.DictionaryPageOffset
-			}
+			start := chunkStart(chunk)
 			if group.NumRows < 0 || start < 0 || chunk.TotalCompressedSize < 0 || chunk.TotalCompressedSize > f.Size-start {
 				return damaged(fmt.Sprintf("row group %d lies outside the file", i))
 			}

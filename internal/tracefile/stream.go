@@ -16,9 +16,6 @@ import (
 // StreamMagic begins an Arrow IPC stream.
 const StreamMagic = "\xff\xff\xff\xff"
 
-// The largest message of a stream that is read.
-const maxMessageHeader, maxMessageBody = 64 << 20, 512 << 20
-
 // ReadStream passes each event of a trace in Arrow's IPC stream format to emit, and returns the
 // metadata. Of a torn stream it reads every whole batch, and says so in the metadata's notes.
 func ReadStream(name string, r io.Reader, emit func(*schemas.Event)) (*schemas.Metadata, error) {
@@ -36,9 +33,9 @@ type streamReader struct {
 }
 
 func (s *streamReader) read(r io.Reader) error {
-	reader, err := ipc.NewReader(r, ipc.WithMetadataSizeLimit(maxMessageHeader), ipc.WithBodySizeLimit(maxMessageBody))
+	reader, err := ipc.NewReader(&checkedMessages{r: r}, ipc.WithAllocator(new(boundedAllocator)), ipc.WithBodySizeLimit(maxBlockBytes))
 	if err != nil {
-		return fmt.Errorf("%w: it begins like an Arrow stream, but has no whole schema; copy it again", ErrTruncated)
+		return fmt.Errorf("%w: it begins like an Arrow stream, but has no readable schema; copy it again", ErrTruncated)
 	}
 	defer reader.Release()
 	text, found := reader.Schema().Metadata().GetValue(schemas.MetadataKey)
