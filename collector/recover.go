@@ -93,7 +93,7 @@ func Recover(source, destination string) (Recovered, error) {
 // locate returns the trace that source stands for and, only if its journal is gone, its spool.
 func locate(source string) (trace, folder string) {
 	source = strings.TrimSuffix(filepath.Clean(source), spool.JournalSuffix)
-	if isSpool(source) {
+	if IsSpool(source) {
 		found := describeSpool(source)
 		for _, candidate := range renamings(found.Output) {
 			if j, err := loadJournal(candidate); err == nil && sameFile(j.spool, source) {

@@ -73,7 +73,7 @@ func gather(trace string) (*remains, error) {
 		}
 		r := &remains{trace: trace, journal: j, running: spool.InUse(j.spool) || isLocked(trace)}
 		err = errSpoolGone
-		if isSpool(j.spool) && (j.entries == 0 || j.last.Checkpoint > 0) && attempt < snapshotAttempts {
+		if IsSpool(j.spool) && (j.entries == 0 || j.last.Checkpoint > 0) && attempt < snapshotAttempts {
 			err = r.openSpool(j.last.Checkpoint)
 			if again, journalErr := loadJournal(trace); journalErr != nil || again.entries != j.entries {
 				r.close()

@@ -35,7 +35,7 @@ func Spools() []Spool {
 		entries, _ := os.ReadDir(parent)
 		for _, item := range entries {
 			folder, _ := filepath.Abs(filepath.Join(parent, item.Name()))
-			if isSpool(folder) && !slices.ContainsFunc(spools, func(s Spool) bool { return s.Folder == folder }) {
+			if IsSpool(folder) && !slices.ContainsFunc(spools, func(s Spool) bool { return s.Folder == folder }) {
 				spools = append(spools, describeSpool(folder))
 			}
 		}
@@ -48,7 +48,8 @@ func LeftSpools() []Spool {
 	return slices.DeleteFunc(Spools(), func(s Spool) bool { return s.Running })
 }
 
-func isSpool(folder string) bool {
+// IsSpool reports whether a folder holds a spool.
+func IsSpool(folder string) bool {
 	if !strings.HasPrefix(filepath.Base(folder), spoolPrefix) {
 		return false
 	}
@@ -103,7 +104,7 @@ func loadCheckpoint(joiner *join.Joiner, folder string, number int) error {
 
 // removeSpool deletes only what a spool holds: the folder's name comes from a file that anyone may have written.
 func removeSpool(folder string) {
-	if !isSpool(folder) {
+	if !IsSpool(folder) {
 		return
 	}
 	entries, _ := os.ReadDir(folder)

@@ -90,7 +90,6 @@ static uint64_t run_hash(const char *host, bool one_of_several_ranks) {
   const uint64_t seed = 0xCBF29CE484222325u;
   const struct launcher *launcher = launcher_with_job();
   if (launcher) return hash_text(hash_text(seed, getenv(launcher->job)), launcher->step ? getenv(launcher->step) : "");
-  if (ht_setting("HIPTRACE_RUN")) return hash_text(seed, getenv("HIPTRACE_RUN"));
   struct process first = first_traced_ancestor();
   // Ranks that were each given the preload have their launcher in common.
   if (one_of_several_ranks && first.parent > 0) first = process_with(first.parent);

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -59,10 +60,11 @@ func run(args []string) int {
 	case errors.As(err, &status):
 		return int(status)
 	case !started || errors.As(err, new(usageError)):
-		fmt.Fprintf(os.Stderr, "hiptrace: %v\nRun '%s --help' for usage.\n", err, command.CommandPath())
+		printNotes(strings.Split(strings.TrimSpace(err.Error()), "\n"))
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
 		return exitUsage
 	default:
-		fmt.Fprintf(os.Stderr, "hiptrace: %v\n", err)
+		printNotes(strings.Split(err.Error(), "\n"))
 		return exitFailure
 	}
 }

@@ -5,10 +5,9 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
+	"github.com/hiptrace/hiptrace/internal/setting"
 	"github.com/hiptrace/hiptrace/schemas"
 )
 
@@ -26,7 +25,7 @@ type selection struct {
 func (j *Joiner) newSelection() *selection {
 	s := &selection{from: math.MinInt64, until: math.MaxInt64}
 	var used []string
-	setting := func(name string, use func(value string) error) {
+	read := func(name string, use func(value string) error) {
 		value := j.Properties[name]
 		if value == "" {
 			return
@@ -37,19 +36,19 @@ func (j *Joiner) newSelection() *selection {
 		}
 		used = append(used, name+"="+value)
 	}
-	setting("HIPTRACE_KINDS", func(value string) (err error) { s.kinds, err = ParseKinds(value); return err })
-	setting("HIPTRACE_KERNEL", func(value string) (err error) { s.kernel, err = regexp.Compile(value); return err })
-	setting("HIPTRACE_RANGE", func(value string) (err error) { s.within, err = regexp.Compile(value); return err })
+	read("HIPTRACE_KINDS", func(value string) (err error) { s.kinds, err = setting.Kinds(value); return err })
+	read("HIPTRACE_KERNEL", func(value string) (err error) { s.kernel, err = regexp.Compile(value); return err })
+	read("HIPTRACE_RANGE", func(value string) (err error) { s.within, err = regexp.Compile(value); return err })
 	start := j.number("start_boot_ns")
-	setting("HIPTRACE_DELAY", func(value string) error {
-		delay, err := ParseDuration(value)
+	read("HIPTRACE_DELAY", func(value string) error {
+		delay, err := setting.Duration(value)
 		if start += int64(delay); delay > 0 {
 			s.from = start
 		}
 		return err
 	})
-	setting("HIPTRACE_DURATION", func(value string) error {
-		duration, err := ParseDuration(value)
+	read("HIPTRACE_DURATION", func(value string) error {
+		duration, err := setting.Duration(value)
 		if duration > 0 {
 			s.until = start + int64(duration)
 		}
@@ -57,29 +56,6 @@ func (j *Joiner) newSelection() *selection {
 	})
 	s.description = strings.Join(used, ", ")
 	return s
-}
-
-// ParseKinds reads a comma-separated list of values of the kind column.
-func ParseKinds(list string) ([]string, error) {
-	kinds := strings.FieldsFunc(strings.ToLower(list), func(r rune) bool { return r == ',' || r == ' ' })
-	for _, kind := range kinds {
-		if !slices.Contains(schemas.Kinds(), kind) {
-			return nil, fmt.Errorf("%q is no kind of event; choose from %s", kind, strings.Join(schemas.Kinds(), ", "))
-		}
-	}
-	return kinds, nil
-}
-
-// ParseDuration reads "500ms", "2m" and the like, or a bare number of seconds.
-func ParseDuration(text string) (time.Duration, error) {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	duration, err := time.ParseDuration(text)
-	if err != nil || duration < 0 || duration > 10*365*24*time.Hour {
-		return 0, fmt.Errorf("%q is no length of time; write it like 500ms, 30s or 2m", text)
-	}
-	return duration, nil
 }
 
 func (s *selection) isWithin(ranges schemas.List) bool {

@@ -1,0 +1,104 @@
+package record
+
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// quietWait is how long descendants may outlive the command before we say what we wait for.
+	quietWait = 2 * time.Second
+	// signalledWait is how long they get after a signal that was meant to end them.
+	signalledWait = 5 * time.Second
+)
+
+var forwarded = []syscall.Signal{unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGHUP, unix.SIGUSR1, unix.SIGUSR2, unix.SIGALRM}
+
+// endings holds how processes ended, by pid.
+type endings map[int]unix.WaitStatus
+
+type ending struct {
+	pid    int
+	status unix.WaitStatus
+}
+
+// catchSignals leaves alone those that are ignored, as under nohup, so that the command inherits that.
+func catchSignals() chan os.Signal {
+	signals := make(chan os.Signal, 16)
+	for _, s := range forwarded {
+		if !signal.Ignored(s) {
+			signal.Notify(signals, s)
+		}
+	}
+	return signals
+}
+
+// fromKeyboard guesses whether the terminal sent the signal, and so sent it to the command too.
+// Many programs take a second Ctrl-C as an order to die at once.
+func fromKeyboard(s os.Signal) bool {
+	if s != unix.SIGINT && s != unix.SIGQUIT {
+		return false
+	}
+	terminal, err := unix.Open("/dev/tty", unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(terminal)
+	foreground, err := unix.IoctlGetInt(terminal, unix.TIOCGPGRP)
+	return err == nil && int32(foreground) == int32(unix.Getpgrp())
+}
+
+func reap() <-chan ending {
+	ended := make(chan ending, 16)
+	go func() {
+		defer close(ended)
+		for {
+			var status unix.WaitStatus
+			if pid, err := unix.Wait4(-1, &status, 0, nil); err == nil {
+				ended <- ending{pid, status}
+			} else if !errors.Is(err, unix.EINTR) {
+				return
+			}
+		}
+	}()
+	return ended
+}
+
+// awaitTree waits for the command and all that it started, passing signals on to the command.
+func awaitTree(command int, signals <-chan os.Signal, say func(string)) endings {
+	all, ended := endings{}, reap()
+	var lingering <-chan time.Time
+	signalled := false
+	for {
+		_, commandEnded := all[command]
+		select {
+		case e, more := <-ended:
+			if !more {
+				return all
+			}
+			if all[e.pid] = e.status; e.pid == command && signalled {
+				lingering = time.After(signalledWait)
+			} else if e.pid == command {
+				lingering = time.After(quietWait)
+			}
+		case s := <-signals:
+			ends := s != unix.SIGUSR1 && s != unix.SIGUSR2 && s != unix.SIGALRM
+			if commandEnded && ends {
+				return all
+			}
+			if signalled = signalled || ends; !commandEnded && !fromKeyboard(s) {
+				_ = unix.Kill(command, s.(syscall.Signal))
+			}
+		case <-lingering:
+			if signalled {
+				return all
+			}
+			say("the command has ended; waiting for the processes that it left running (Ctrl-C stops waiting)")
+		}
+	}
+}
