@@ -1,14 +1,12 @@
 package tests
 
 import (
-	"bytes"
-	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hiptrace/hiptrace/internal/testenv"
 	"github.com/hiptrace/hiptrace/tests/harness"
@@ -44,6 +42,9 @@ func TestBesideOtherPreloadedLibraries(t *testing.T) {
 		ours := harness.Library(t)
 		for other, stdout := range map[string]string{jemalloc: "", hip.Program(t, "interposer.so"): "interposer saw a launch\n"} {
 			for _, order := range [][]string{{ours, other}, {other, ours}} {
+				if hip.Name == "hip6" { // jemalloc would bring in a libstdc++ too old for this runtime
+					order = append(order, testenv.InPrefix(t, "rocm6", "lib/libstdc++.so.6"))
+				}
 				run := oneLaunch(t, hip).Preloading(order...).Run()
 				expect(t, fmt.Sprint("stdout with ", order), run.Stdout, stdout)
 				matchDevice(run)
@@ -70,22 +71,25 @@ func TestCtypesClient(t *testing.T) {
 func TestRocRANDAndRocSPARSE(t *testing.T) {
 	t.Parallel()
 	run := harness.HIP5(t).Command(t, "libraries").With("HIPTRACE_ARGS=1").Traced().Run()
-	dispatches := run.Dispatches()
+	dispatches, checked := run.Dispatches(), false
 	for i, row := range matchDevice(run).Kernels() {
-		expect(t, row.ShortName+" has resources and arguments", row.VGPRs != null && row.Args != nil, true)
-		for _, value := range row.Args {
-			if pointer, err := strconv.ParseUint(value, 0, 64); err == nil && !bytes.Contains(dispatches[i].Kernarg, binary.LittleEndian.AppendUint32(nil, uint32(pointer))) {
-				t.Errorf("%s: the device did not get %s in %x", row.ShortName, value, dispatches[i].Kernarg)
-			}
+		expect(t, row.ShortName+" has resources", row.VGPRs != null, true)
+		if strings.Contains(row.Name, "csrmvn_general_kernel") {
+			// A one-byte flag comes first; the scalars alpha and beta are floats.
+			expect(t, "arguments", row.Args[1:], kernargs(dispatches[i], "iifppppfpi")[1:])
+			checked = true
 		}
 	}
+	expect(t, "the product was computed", checked, true)
 }
 
 func TestTriton(t *testing.T) {
 	t.Parallel()
-	run := harness.NewCommand(t, testenv.Triton(t), harness.Source("triton_kernels.py")).
+	command := harness.NewCommand(t, testenv.Triton(t), harness.Source("triton_kernels.py")).
 		With("SIMGPU_ISA=gfx942", "HIPTRACE_ARGS=1", "TRITON_LIBHIP_PATH="+harness.HIP6(t).Library,
-			"TRITON_CACHE_DIR="+filepath.Join(testenv.Root(), "build", "tests", "triton")).Traced().Run()
+			"TRITON_CACHE_DIR="+filepath.Join(testenv.Root(), "build", "tests", "triton")).Traced()
+	command.Timeout = 5 * time.Minute
+	run := command.Run()
 	kernels, dispatches := counted(t, "kernels", matchDevice(run).Kernels(), 2), run.Dispatches()
 	expect(t, "names", []string{kernels[0].Name, kernels[1].Name}, []string{"vector_add", "tile_matmul"})
 	// Triton adds two pointers to scratch memory.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -32,6 +33,9 @@ func TestCopiesAndFills(t *testing.T) {
 		// The device may take several steps over one call, or the CPU may do a small copy.
 		log := run.DeviceLog()
 		for _, row := range rows {
+			if hip.Old() && row.Memory == "pageable" && row.Bytes < 1000 {
+				continue // HIP 5.2 reports the CPU's copy as an operation
+			}
 			start, end := trace.DeviceInterval(row)
 			if !timed(row) {
 				if row.Kind == "memset" || row.Bytes >= 1_000_000 && row.Memory != "pageable" {
@@ -72,6 +76,17 @@ func TestWaitsNameTheirStreamsAndEvents(t *testing.T) {
 		if late := kernel.StartNs + kernel.GPUDelayNs + kernel.GPUDurationNs - waits[1].StartNs - waits[1].DurationNs; late > 0 {
 			t.Errorf("the kernel ended %d ns after the wait for it", late)
 		}
+	})
+}
+
+// HIP 5.2 by itself deadlocks on a stream callback once any profiler is attached.
+func TestStreamCallbacks(t *testing.T) {
+	t.Parallel()
+	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
+		command := program(t, hip, "work", "callback").Traced()
+		command.Timeout = 10 * time.Second
+		run := command.Run()
+		run.Trace().MatchLaunches(run.Dispatches())
 	})
 }
 

@@ -47,7 +47,7 @@ func NewCommand(t testing.TB, path string, args ...string) *Command {
 	})
 	return &Command{
 		Args: append([]string{path}, args...), Dir: t.TempDir(), SpoolDir: t.TempDir(),
-		Env: inherited, Timeout: 2 * time.Minute, t: t,
+		Env: inherited, Timeout: 40 * time.Second, t: t,
 	}
 }
 

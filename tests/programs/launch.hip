@@ -1,7 +1,5 @@
-// <<<>>> launches, templates, streams, events and callbacks, on every device.
+// <<<>>> launches, templates, streams and events, on every device.
 #include <hip/hip_runtime.h>
-
-#include <atomic>
 
 #include "check.h"
 
@@ -40,11 +38,7 @@ static void run_on(int device) {
   CHECK(hipStreamWaitEvent(second, stop, 0));
   scale<double, 32><<<8, 32, 512, second>>>(static_cast<double *>(data), 3.0, 77);
 
-  std::atomic<bool> called{false};
-  const auto callback = [](hipStream_t, hipError_t, void *flag) { *static_cast<std::atomic<bool> *>(flag) = true; };
-  CHECK(hipStreamAddCallback(second, callback, &called, 0));
   CHECK(hipStreamSynchronize(second));
-  EXPECT(called);
 
   float ms;
   CHECK(hipEventElapsedTime(&ms, start, stop));
