@@ -199,7 +199,7 @@ func (s *survey) failedCalls() *Finding {
 	}
 	return &Finding{
 		Rule: failedCallsRule, Title: units.Of(all.rows, "call") + " failed", Command: "api --sort failed", AtStakeNs: all.total,
-		Evidence: fmt.Sprintf("%s returned %s %s.", commonest.api, status, units.Of(most, "time")),
+		Evidence: fmt.Sprintf("%s of %s returned %s.", units.Of(most, "call"), commonest.api, status),
 		Remedy:   "Check each call's result, and hipGetLastError after <<<>>>: the work of a failed call is never done.",
 	}
 }

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "check.h"
@@ -57,7 +58,7 @@ hipStream_t new_stream() {
 
 void launch_bound(bool fixed) {
   hipStream_t stream = new_stream();
-  if (!fixed) return repeat(5000, [&] { compute_on_host(15 * us), run(2 * us, stream); });
+  if (!fixed) return repeat(5000, [&] { run(2 * us, stream); });
   hipGraph_t graph;
   hipGraphExec_t executable;
   CHECK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
@@ -162,15 +163,15 @@ void rank_imbalance(bool fixed) {
 
 void exposed_rccl(bool fixed) {
   hipStream_t compute = new_stream(), network = fixed ? new_stream() : compute;
-  run(0, network);  // a stream's first launch is slow
-  run(240 * ms, compute);
-  nccl_spin_ns<<<32, block, 0, network>>>(120 * ms);
+  run(60 * ms, network);
+  run(300 * ms, compute);
+  nccl_spin_ns<<<32, block, 0, network>>>(150 * ms);
 }
 
 void starved_gpu(bool fixed) {
-  repeat(40, [&] {
-    compute_on_host(fixed ? 0 : 3 * ms);
-    run(ms);
+  repeat(24, [&] {
+    if (!fixed) std::this_thread::sleep_for(std::chrono::milliseconds(20));  // as for a slow data loader
+    run(2 * ms);
   });
 }
 

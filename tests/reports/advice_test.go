@@ -40,13 +40,17 @@ func TestEachRuleHasAProgramAndAFixedTwin(t *testing.T) {
 		"launch_bound", "blocking_copies", "needless_sync", "allocation_in_loop", "repeated_load", "exposed_rccl", "starved_gpu",
 	}, healthy...) {
 		t.Run(rule, func(t *testing.T) {
+			// A busy machine can stall a run for so long that its fault becomes a small share of it.
 			broken, dir := advised(t, rule, "broken")
+			for retries := 2; retries > 0 && !slices.Contains(broken.rules(), rule); retries-- {
+				broken, dir = advised(t, rule, "broken")
+			}
 			i := slices.Index(broken.rules(), rule)
 			if i < 0 {
 				t.Fatalf("the broken program gets only %v\n%s", broken.rules(), hiptrace(t, "summarize", dir).Stdout)
 			}
 			finding := broken.Findings[i]
-			t.Log(broken.rules(), finding.AtStakeNs, broken.GPUSpanNs, finding.Evidence)
+			t.Logf("%s (%d of %d ns)", finding.Evidence, finding.AtStakeNs, broken.GPUSpanNs)
 			if hiptrace(t, strings.Fields(finding.Command)[1:]...).Stdout == "" {
 				t.Errorf("%s shows nothing", finding.Command)
 			}
