@@ -103,4 +103,6 @@ func (r *Runtime) Version() (string, error) {
 
 func cString(s string) *byte { return &append([]byte(s), 0)[0] }
 
-func goString(field []byte) string { return strings.ToValidUTF8(unix.ByteSliceToString(field), "\uFFFD") }
+func goString(field []byte) string {
+	return strings.ToValidUTF8(unix.ByteSliceToString(field), "\uFFFD")
+}

@@ -3,6 +3,7 @@ package hip
 import (
 	"math"
 	"runtime"
+	"slices"
 	"time"
 	"unsafe"
 )
@@ -64,7 +65,7 @@ func (f *Function) Run(l *Launch) (time.Duration, error) {
 	// The runtime is given addresses inside other memory, which Go does not see as references.
 	var pins runtime.Pinner
 	defer pins.Unpin()
-	args := append(l.Args[:len(l.Args):len(l.Args)], 0) // never empty
+	args := append(slices.Clone(l.Args), 0) // never empty
 	size := uintptr(len(l.Args))
 	const bufferPointer, bufferSize, end = 1, 2, 3
 	extra := &[...]uintptr{bufferPointer, pinned(&pins, &args[0]), bufferSize, pinned(&pins, &size), end}
