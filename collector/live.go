@@ -98,6 +98,7 @@ func (c *live) run() (err error) {
 		}
 	}
 
+	snapshots := snapshots{shim: c.process, joiner: c.joiner}
 	for flushed := false; ; c.process.Await(pollInterval) {
 		// Taken first, so that the poll sees what was published before it was asked.
 		question, asked := c.process.Question()
@@ -108,10 +109,13 @@ func (c *live) run() (err error) {
 		if err := c.drain(false); err != nil {
 			return err
 		}
-		if asked {
+		if asked && question.Kind == host.AskLayout {
 			c.process.AnswerLayout(c.joiner.KernelCode(question.Kernel, question.Device))
+		} else if asked {
+			snapshots.answer(question)
 		}
 		if phase == host.Flushing && !flushed {
+			snapshots.explainAbsence()
 			if err := c.awaitLastRecords(); err != nil {
 				return err
 			}

@@ -8,6 +8,10 @@ static void warn(void *line) { ht_warn("%s", (const char *)line); }
 
 void ht_host_warn(const char *line) { ht_run_errand(warn, (void *)line); }
 
+static void say(void *line) { ht_say(line); }
+
+void ht_host_say(const char *line) { ht_run_errand(say, (void *)line); }
+
 void ht_host_nudge(uint64_t stream, int device) {
   ht_run_errand(ht_nudge_stream, &(struct ht_stream_nudge){stream, device});
 }

@@ -8,5 +8,6 @@
 #include "../shim/spool.h"
 
 void ht_host_warn(const char *line);
+void ht_host_say(const char *line);
 void ht_host_nudge(uint64_t stream, int device);
 struct ht_layout *ht_host_new_layout(uint32_t bytes, uint32_t count, const uint32_t *offsets_and_sizes);

@@ -67,7 +67,10 @@ func (process) Question() (host.Question, bool) {
 	if question == nil {
 		return host.Question{}, false
 	}
-	return host.Question{Kernel: uint32(question.kernel), Device: int(question.device), Stream: uint64(question.stream)}, true
+	return host.Question{
+		Kind:   host.QuestionKind(question.kind),
+		Kernel: uint32(question.kernel), Device: int(question.device), Stream: uint64(question.stream),
+	}, true
 }
 
 func (process) AnswerLayout(kernel *codeobject.Kernel) {

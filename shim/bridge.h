@@ -13,7 +13,7 @@ bool ht_start_thread(const char *name, void *(*run)(void *));
 // From the program's side.
 
 enum ht_phase { HT_PHASE_RUN, HT_PHASE_FLUSH, HT_PHASE_FINISH };
-enum ht_question_kind { HT_ASK_LAYOUT = 1, HT_ASK_SNAPSHOT };
+enum ht_question_kind { HT_ASK_LAYOUT = 1, HT_ASK_SNAPSHOT_MATCH, HT_ASK_SNAPSHOT_BEGIN, HT_ASK_SNAPSHOT_FINISH };
 
 struct ht_question {
   int kind;

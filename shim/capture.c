@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "call.h"
+#include "snapshot.h"
 
 // While this is 0, which is nearly always, no call has to ask.
 int ht_open_captures;
@@ -47,7 +48,10 @@ static int ended(int status) {
   HT_EXPORT int name parameters {                           \
     HT_FIND_REAL(name);                                     \
     if (!ht_enter(target)) return real arguments;           \
-    return ht_leave(count(real arguments));                 \
+    ht_hold_snapshots();                                    \
+    const int status = count(real arguments);               \
+    ht_release_snapshots();                                 \
+    return ht_leave(status);                                \
   }
 CAPTURE_WRAPPER(hipStreamBeginCapture, began, (void *stream, int mode), (stream, mode))
 CAPTURE_WRAPPER(hipStreamBeginCapture_spt, began, (void *stream, int mode), (stream, mode))

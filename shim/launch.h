@@ -22,6 +22,7 @@ struct ht_launch_call {
 struct ht_open_launch {
   struct ht_head *head;  // NULL if it was dropped
   struct ht_capture capture;
+  bool in_snapshot;
 };
 
 // Whether every launch needs more than the usual record.

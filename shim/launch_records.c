@@ -1,5 +1,6 @@
 // Launch records in full: with clusters, arguments, graph nodes or several devices.
 #include "launch.h"
+#include "snapshot.h"
 
 enum { MOST_DEVICES = 64 };
 
@@ -8,7 +9,7 @@ static bool with_arguments;
 
 void ht_read_launch_settings(void) {
   with_arguments = ht_switch("HIPTRACE_ARGS", false);
-  ht_launches_in_full = with_arguments;
+  ht_launches_in_full = ht_read_snapshot_settings() || with_arguments;
 }
 
 struct extended_launch {
@@ -22,7 +23,7 @@ static struct extended_launch *after(struct extended_launch *entry) {
 }
 
 struct ht_open_launch ht_begin_launches(enum ht_api api, const struct ht_launch_call *calls, size_t count) {
-  struct ht_open_launch open = {0};
+  struct ht_open_launch open = {.in_snapshot = count == 1 && ht_begin_snapshot(calls)};
   if (count == 1 && HT_LOAD(ht_open_captures)) open.capture = ht_capture_of(calls->stream);
   const struct ht_kernel *kernels[MOST_DEVICES];
   const struct ht_layout *layouts[MOST_DEVICES];
@@ -72,6 +73,8 @@ int ht_finish_launches(struct ht_open_launch open, const struct ht_launch_call *
       if (kernel) entry->launch.kernel = HT_LOAD(kernel->id);
     }
   }
+  const uint64_t call_id = ht_self.call_id;
   ht_finish(open.head, status);
+  if (open.in_snapshot) ht_finish_snapshot(call_id, status);
   return ht_leave(status);
 }

@@ -23,6 +23,7 @@ static const char *const kept_variables[] = {
     "HIPTRACE_RANGE",
     "HIPTRACE_SERIALIZE",
     "HIPTRACE_SNAPSHOT",
+    "HIPTRACE_SNAPSHOT_DIR",
     "HIPTRACE_SNAPSHOT_MB",
     "HIPTRACE_SNAPSHOT_SKIP",
     "HIPTRACE_SPOOL_MB",

@@ -17,8 +17,20 @@ const (
 	Finishing       // nothing more will be recorded
 )
 
-// Question is a launching thread's request for the layout of a kernel's arguments.
+// QuestionKind is what a launching thread waits to know.
+type QuestionKind int
+
+// The kinds, in the order of the shim's ht_question_kind.
+const (
+	AskLayout QuestionKind = iota + 1 // of a kernel's arguments
+	AskSnapshotMatch
+	AskSnapshotBegin
+	AskSnapshotFinish
+)
+
+// Question is a launching thread's request.
 type Question struct {
+	Kind   QuestionKind
 	Kernel uint32
 	Device int
 	Stream uint64
@@ -42,7 +54,8 @@ type Process interface {
 	Warn(line string)
 	// Report sets the line that is printed at exit.
 	Report(line string)
-	// Question returns the open question, if any. AnswerLayout must follow; nil means unknown.
+	// Question returns the open question, if any. Answer or AnswerLayout must follow; nil means unknown.
 	Question() (Question, bool)
 	AnswerLayout(*codeobject.Kernel)
+	Snapshots
 }

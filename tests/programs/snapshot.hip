@@ -101,6 +101,7 @@ int main(int argc, char **argv) {
   const std::string route = argv[1];
   const hipFunction_t function = route == "hiprtc" ? compile() : argc > 2 ? load(argv[2]) : nullptr;
 
+  if (route == "other-device") CHECK(hipSetDevice(1));
   std::vector<float> values(kSize + kMargin);
   std::iota(values.begin(), values.end(), 1);
   const size_t bytes = values.size() * sizeof(float);
@@ -114,6 +115,7 @@ int main(int argc, char **argv) {
   const Span span{y + kMargin, kSize};
 
   float a = 1;
+  if (route == "other-device") CHECK(hipSetDevice(0));
   if (route == "capture") launch_during_capture(stream, x, span), a = 4;
   if (route == "pointers") {
     float *pinned;
@@ -129,7 +131,7 @@ int main(int argc, char **argv) {
     launch(route, function, stream, x + 2, span, a);
     std::printf("last error %d\n", hipGetLastError());
   }
-  CHECK(hipDeviceSynchronize());
+  CHECK(hipStreamSynchronize(stream));
   CHECK(hipMemcpy(values.data(), y, bytes, hipMemcpyDeviceToHost));
   std::printf("sum %.0f\n", std::accumulate(values.begin(), values.end(), 0.0));
 }

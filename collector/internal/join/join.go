@@ -54,7 +54,8 @@ type Joiner struct {
 	times          []interval
 	discardedBytes int64
 	// Warn receives what is wrong with the user's settings.
-	Warn func(line string)
+	Warn  func(line string)
+	Watch Watch
 }
 
 // lane is a place in one of the spool's lanes, and what is known of its thread.

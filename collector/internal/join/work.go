@@ -175,6 +175,9 @@ func (j *Joiner) allWork() []*work {
 
 // retire writes the work with what has been reported of it.
 func (j *Joiner) retire(w *work) {
+	if w.ID == j.Watch.CallID && j.Watch.Timed != nil && w.Ran.Begin != 0 {
+		j.Watch.Timed(w.Ran.End - w.Ran.Begin)
+	}
 	j.writeWork(w)
 	q := j.queueOf(w.ID)
 	if slot := q.slot(w.ID); slot != nil {

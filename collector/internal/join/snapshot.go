@@ -1,0 +1,46 @@
+package join
+
+import (
+	"errors"
+	"io"
+
+	"github.com/hiptrace/hiptrace/internal/codeobject"
+	"github.com/hiptrace/hiptrace/internal/kernelname"
+	"github.com/hiptrace/hiptrace/internal/spool"
+)
+
+// Watch names a call by the id that its activity records carry, and is told its time on the device.
+type Watch struct {
+	CallID uint64
+	Timed  func(ns int64)
+}
+
+// KernelNames returns the names of a kernel, which are empty if it is unknown.
+func (j *Joiner) KernelNames(id uint32) kernelname.Names {
+	if k := j.Kernels[id]; k != nil {
+		return *k.names()
+	}
+	return kernelname.Names{}
+}
+
+// DeviceOf returns the device that work on a stream goes to, from a thread whose device is current.
+func (j *Joiner) DeviceOf(handle uint64, current int) int {
+	if s, known := j.Streams[handle]; known && handle != spool.NullStream && handle != spool.ThreadStream {
+		return int(s.Device)
+	}
+	return current
+}
+
+// CodeObject returns the ELF file that holds a kernel for a device.
+func (j *Joiner) CodeObject(id uint32, device int) (code []byte, err error) {
+	err = errors.New("it was not kept, or its file has changed")
+	if k := j.Kernels[id]; k != nil {
+		j.readImage(k.Image, func(r *io.SectionReader) {
+			var object *codeobject.Object
+			if object, err = codeobject.Open(r, r.Size(), j.target(device)); err == nil {
+				code, err = object.Bytes()
+			}
+		})
+	}
+	return code, err
+}
