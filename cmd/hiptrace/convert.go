@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hiptrace/hiptrace/analyze"
+	"github.com/hiptrace/hiptrace/internal/input"
 	"github.com/hiptrace/hiptrace/internal/perfetto"
 	"github.com/hiptrace/hiptrace/internal/tracefile"
 	"github.com/hiptrace/hiptrace/internal/tracewriter"
@@ -59,7 +60,7 @@ type conversion struct {
 	args   []string
 
 	trace    *analyze.Trace
-	files    []*tracefile.File
+	set      *input.Set
 	metadata *schemas.Metadata
 	rows     int64 // written
 }
@@ -88,7 +89,7 @@ func (c *conversion) run() error {
 		return err
 	}
 	defer set.Close()
-	c.trace, c.files, c.metadata = trace, set.Files, tracefile.MergeMetadata(set.Files)
+	c.trace, c.set, c.metadata = trace, set, tracefile.MergeMetadata(set.Files)
 	err = c.write(func(w io.Writer, _ int) error {
 		if !strings.HasSuffix(c.path, ".gz") {
 			return c.encode(w)
@@ -116,7 +117,6 @@ func (c *conversion) run() error {
 }
 
 func (c *conversion) encode(w io.Writer) (err error) {
-	imported := slices.ContainsFunc(c.metadata.Processes, func(p schemas.Process) bool { return p.Source != schemas.SourceHiptrace })
 	switch {
 	case c.format == "json":
 		printNotes(c.metadata.Notes) // a timeline has no place for them
@@ -127,9 +127,9 @@ func (c *conversion) encode(w io.Writer) (err error) {
 		return err
 	case c.format == "arrows":
 		return c.rewrite(tracewriter.NewArrowStream(w, c.metadata, nil))
-	case c.filter.IsZero() && !imported:
+	case c.filter.IsZero() && !c.set.Converted:
 		c.rows = c.total()
-		return tracefile.MergeTo(w, c.files, c.metadata)
+		return tracefile.MergeTo(w, c.set.Files, c.metadata)
 	default:
 		writer := tracewriter.NewParquet(w, nil)
 		writer.Compact()
@@ -138,7 +138,7 @@ func (c *conversion) encode(w io.Writer) (err error) {
 }
 
 func (c *conversion) total() (rows int64) {
-	for _, f := range c.files {
+	for _, f := range c.set.Files {
 		rows += f.Rows()
 	}
 	return rows
@@ -148,7 +148,7 @@ func (c *conversion) total() (rows int64) {
 func (c *conversion) events() iter.Seq2[*schemas.Event, error] {
 	return func(yield func(*schemas.Event, error) bool) {
 		done, total := int64(0), c.total()
-		for _, f := range c.files {
+		for _, f := range c.set.Files {
 			for e, err := range f.Events() {
 				if done++; c.trace.Progress != nil && (done%(1<<16) == 0 || done == total) {
 					c.trace.Progress(done, total)

@@ -20,6 +20,8 @@ type Set struct {
 	Files []*tracefile.File
 	// Notes are for stderr: what was left out, and what else the user may have meant to give.
 	Notes []string
+	// Converted is set if any file is a temporary conversion, which was written for speed, not size.
+	Converted bool
 
 	sources []os.FileInfo
 	closers []io.Closer
@@ -123,6 +125,7 @@ func (s *Set) convert(name string, read func(emit func(*schemas.Event)) (*schema
 	if err != nil {
 		return nil, err
 	}
+	s.Converted = true
 	writer := tracewriter.NewParquet(file, nil)
 	metadata, err := read(func(e *schemas.Event) {
 		if writer.Append(e); writer.Full() {

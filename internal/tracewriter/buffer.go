@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/parquet-go/parquet-go/format"
+
 	"github.com/hiptrace/hiptrace/schemas"
 )
 
@@ -48,6 +50,10 @@ type column struct {
 	// values has an entry for each row with a value: for lists, where the list ends in text.
 	values []int64
 	text   []byte
+
+	// chunks counts the Parquet chunks with values so far, and smallest is the last one's encoding.
+	chunks   int
+	smallest format.Encoding
 }
 
 func newBuffer() *buffer {

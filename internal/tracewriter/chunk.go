@@ -19,6 +19,8 @@ const (
 	maxBound = 64
 	// itemLevel is the definition level of a list's item; that of a null list is 0.
 	itemLevel = 2
+	// trialEvery is how many chunks of a compact file's column share one choice of encoding.
+	trialEvery = 16
 )
 
 // chunkEncoder encodes the columns of one row group after another.
@@ -258,7 +260,9 @@ func (e *chunkEncoder) numberPages(c *column) (dictionary, data page) {
 	if strings.HasSuffix(c.Name, "_ns") || strings.HasSuffix(c.Name, "id") {
 		best = format.DeltaBinaryPacked
 	}
-	if e.compact {
+	if e.compact && c.chunks%trialEvery > 0 {
+		best = c.smallest
+	} else if e.compact {
 		start, least := len(e.out), math.MaxInt
 		for _, encoding := range []format.Encoding{format.DeltaBinaryPacked, format.Plain, format.RLEDictionary} {
 			e.numberPagesAs(c, encoding)
@@ -268,6 +272,7 @@ func (e *chunkEncoder) numberPages(c *column) (dictionary, data page) {
 			e.out = e.out[:start]
 		}
 	}
+	c.chunks, c.smallest = c.chunks+1, best
 	return e.numberPagesAs(c, best)
 }
 
