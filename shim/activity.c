@@ -1,4 +1,5 @@
 // Receives the runtime's activity records, and shares them with any other profiler that asks.
+#include <stdlib.h>
 #include <string.h>
 
 #include "call.h"
@@ -151,18 +152,20 @@ static void on_legacy_record(uint32_t operation, const struct hip_activity_recor
     on_record(operation, record, other.argument);
 }
 
-static void *no_api_data(void) { return NULL; }
+// HIP 5.2 takes timestamps only with this variable, or with an API hook. With a hook, any stream callback
+// deadlocks. The variable is read when the runtime initialises, which may be before our first recorded call.
+void ht_prepare_legacy_runtime(const struct link_map *object) {
+  if (object && ht_symbol_in(object, "hipInitActivityCallback") && ht_switch("HIPTRACE_GPU_TIMING", true))
+    setenv("HIP_FORCE_QUEUE_PROFILING", "1", false);
+}
 
 static bool listen_to_legacy_runtime(void) {
   void (*initialise)(id_callback, record_callback, void *) = ht_runtime_function("hipInitActivityCallback");
   bool (*enable)(unsigned, bool) = ht_runtime_function("hipEnableActivityCallback");
-  int (*hook_api)(uint32_t, void *, void *) = ht_runtime_function("hipRegisterActivityCallback");
-  if (!initialise || !enable || !hook_api) return false;
+  if (!initialise || !enable) return false;
   initialise(on_legacy_id, on_legacy_record, NULL);
   enable(HIP_OP_DISPATCH, true);
   enable(HIP_OP_COPY, true);
-  // A stream takes timestamps only if some API hook exists when it is made.
-  hook_api(1, no_api_data, NULL);
   return true;
 }
 

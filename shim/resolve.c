@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "runtime.h"
 #include "trampolines.h"
 
 #define HT_EACH(name) #name,
@@ -52,6 +53,7 @@ static const struct ht_target *target_for(enum ht_api api, void *function) {
   const struct link_map *object = ht_object_at(function);
   // The handle is never closed: we keep pointers into the object, and it may keep our callbacks.
   if (!reopen(object)) dlerror();
+  ht_prepare_legacy_runtime(object);
   const bool is_runtime = object && strstr(object->l_name, "amdhip64") && ht_symbol_in(object, "hipGetDeviceCount");
   ht_lock();
   target = known_target(api, function);

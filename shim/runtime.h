@@ -29,6 +29,7 @@ void ht_nudge_stream(void *nudge);
 void ht_relax_capture_mode(void);
 
 // activity.c
+void ht_prepare_legacy_runtime(const struct link_map *object);
 void ht_listen_for_activity(void);
 
 // process.c

@@ -71,6 +71,7 @@ static void finish_at_exit(int status, void *unused) {
 static void prepare(void) {
   ht_remember_stderr();
   on_exit(finish_at_exit, NULL);
+  ht_prepare_legacy_runtime(ht_next_provider("hipInitActivityCallback"));
   if (ht_switch("HIPTRACE_SERIALIZE", false)) setenv("AMD_SERIALIZE_KERNEL", "3", true);
 }
 

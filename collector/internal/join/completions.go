@@ -15,7 +15,7 @@ const (
 	// earlyPolls is how often a report with an unknown alias is tried again.
 	earlyPolls = 3
 	// A device time further than this from its call is garbage, as HIP 5.2 gives on streams it does not time.
-	mostSkewNs = 1e9
+	mostSkewNs = 1e6
 	longestNs  = 30 * 24 * 3600 * 1e9
 
 	runtimeKernelPrefix = "__amd_rocclr_"
