@@ -199,7 +199,7 @@ func (m *memory) table() *Table {
 
 func (m *memory) poolsTable() *Table {
 	table := newTable(col("gpu", Text), col("memory", Text), col("peak_bytes", Bytes), col("peak_at_ns", Moment), col("live_at_peak", Count),
-		col("allocations", Count), col("allocated_bytes", Bytes), detail("frees", Count), col("never_freed", Count), col("never_freed_bytes", Bytes))
+		col("never_freed", Count), col("never_freed_bytes", Bytes), col("allocations", Count), detail("allocated_bytes", Bytes), detail("frees", Count))
 	for _, p := range m.pools {
 		onlyOneKind := p.memory == allDeviceMemory && slices.ContainsFunc(
 			[]string{schemas.MemoryDevice, schemas.MemoryStreamOrdered, schemas.MemoryVirtual}, func(kind string) bool {
@@ -208,7 +208,7 @@ func (m *memory) poolsTable() *Table {
 			})
 		if p.allocations > 0 && !onlyOneKind {
 			table.add(m.place(p), text(p.memory), p.peak, when(p.peak > 0, p.peakAt-m.trace.start), p.peakCount,
-				p.allocations, p.allocated, p.frees, p.count, p.level)
+				p.count, p.level, p.allocations, p.allocated, p.frees)
 		}
 	}
 	return table.sorted("peak_bytes")
@@ -219,14 +219,14 @@ func (m *memory) poolsTable() *Table {
 func (m *memory) allocationsTable() *Table {
 	table := newTable(slices.Concat([]Column{
 		col("gpu", Text), col("memory", Text), col("bytes", Bytes), col("live_at_peak", Flag), col("never_freed", Flag),
-		col("allocated_at_ns", Moment), col("freed_at_ns", Moment), col("api", Text), col("range", Text), col("address", Address),
+		col("allocated_at_ns", Moment), col("range", Text), col("api", Text), detail("freed_at_ns", Moment), col("address", Address),
 	}, processColumns)...)
 	widest := func(a allocation) *pool { return cmp.Or(m.sites[a.site].pools[1], m.sites[a.site].pools[0]) }
 	add := func(a allocation) {
 		s, p := m.sites[a.site], widest(a)
 		table.add(append([]any{
 			m.place(p), text(s.memory), a.bytes, a.sequence <= p.peakSequence, a.freedAt == scan.Null,
-			a.madeAt - m.trace.start, when(a.freedAt != scan.Null, a.freedAt-m.trace.start), text(s.api), text(rangePath(s.ranges)), a.address,
+			a.madeAt - m.trace.start, text(rangePath(s.ranges)), text(s.api), when(a.freedAt != scan.Null, a.freedAt-m.trace.start), a.address,
 		}, m.trace.processCells(s.process)...)...)
 	}
 	for _, a := range m.live {

@@ -77,7 +77,7 @@ func (t *Trace) notes() (notes []string) {
 		once(fmt.Sprintf("%s lost while recording, so counts and totals are too low", units.Of(dropped, "record")))
 	}
 	if withoutTime > 0 {
-		once(fmt.Sprintf("%s without GPU time: counted as calls, left out of all GPU times", units.Of(withoutTime, "launch")))
+		once(fmt.Sprintf("%s without GPU time: in the counts of calls, and in no GPU time", units.Of(withoutTime, "launch")))
 	}
 	for _, file := range t.files {
 		once(file.Metadata.Notes...)

@@ -138,7 +138,12 @@ func (t *Trace) listSuspects(table *Table, streams *groups[streamKey, suspectLis
 	names, byProcess, unlisted := kernelNames{}, map[int64][]*suspect{}, int64(0)
 	for key, l := range streams.all() {
 		l.trim()
-		byProcess[key.process] = append(byProcess[key.process], l.listed...)
+		for i, s := range l.listed {
+			// A graph's kernels, where they are known, say more than its launch.
+			if s.Kind != schemas.KindGraphLaunch || !s.returned || i+1 == len(l.listed) || !inGraph(&l.listed[i+1].Descriptor) {
+				byProcess[key.process] = append(byProcess[key.process], s)
+			}
+		}
 		if !serialized(t.processes[key.process]) {
 			unlisted += l.count - int64(len(l.listed))
 		}

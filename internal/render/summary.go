@@ -18,10 +18,8 @@ import (
 const (
 	labelWidth = 10
 	// Prose is wrapped at this width even where lines may be longer.
-	proseWidth        = 120
-	narrowestKernel   = 12
-	suspectsPerStream = 3
-	suspectStreams    = 8
+	proseWidth      = 120
+	narrowestKernel = 12
 )
 
 // Screen says how much of a summary to show.
@@ -73,9 +71,10 @@ func (p page) wrap(prefix, text string) {
 	fmt.Fprintln(p, line)
 }
 
-// tally lists the distinct texts in order, with a count before those that repeat.
-func tally(texts []string) string {
-	var parts []string
+func tally(texts []string) string { return strings.Join(counted(texts), "; ") }
+
+// counted returns the distinct texts in order, with a count before those that repeat.
+func counted(texts []string) (parts []string) {
 	counts := map[string]int{}
 	for _, text := range texts {
 		if counts[text]++; counts[text] == 1 && text != "" {
@@ -84,10 +83,10 @@ func tally(texts []string) string {
 	}
 	for i, text := range parts {
 		if counts[text] > 1 {
-			parts[i] = fmt.Sprintf("%d x %s", counts[text], text)
+			parts[i] = units.Count(counts[text]) + " x " + text
 		}
 	}
-	return strings.Join(parts, "; ")
+	return parts
 }
 
 func cellOf[T any](table *analyze.Table, row []any, column string) T {
@@ -143,7 +142,9 @@ func (p page) head() {
 	}
 	var calls []string
 	for _, row := range s.API.Rows[:min(2, len(s.API.Rows))] {
-		calls = append(calls, cellOf[string](s.API, row, "api")+" "+units.Duration(cellOf[int64](s.API, row, "total_ns")))
+		if ns := cellOf[int64](s.API, row, "total_ns"); ns > 0 {
+			calls = append(calls, cellOf[string](s.API, row, "api")+" "+units.Duration(ns))
+		}
 	}
 	if len(calls) > 0 {
 		p.line("Host", fmt.Sprintf("%s in HIP: %s", units.Duration(total(s.API, "total_ns")), strings.Join(calls, ", ")))
@@ -253,75 +254,6 @@ func (p page) kernels() {
 	if len(footer) > 0 {
 		fmt.Fprintf(p, "(%s)\n", strings.Join(footer, "; "))
 	}
-}
-
-func (p page) suspects() {
-	table := p.summary.Suspects
-	if len(table.Rows) == 0 {
-		return
-	}
-	var streams [][][]any
-	verdicts := map[string]int{}
-	for i, row := range table.Rows {
-		if i == 0 || p.streamOf(row) != p.streamOf(table.Rows[i-1]) {
-			streams = append(streams, nil)
-		}
-		streams[len(streams)-1] = append(streams[len(streams)-1], row)
-		verdicts[cellOf[string](table, row, "verdict")]++
-	}
-	fmt.Fprintln(p)
-	switch {
-	case verdicts["suspect"] == 0 && verdicts["culprit"] > 0:
-		p.wrap("", "Culprit: kernels ran one at a time, so the launch that never returned is the one that was running.")
-	case verdicts["suspect"] == 0:
-		p.wrap("", "Suspect: kernels ran one at a time and every launch returned. This was the last, with no completion on record.")
-	default:
-		p.wrap("", "Suspects: launches with no completion on record, oldest first. Completions arrive in batches, "+
-			"so some may have finished; hiptrace record --serialize names the one kernel.")
-	}
-	hidden := len(streams) > suspectStreams
-	for _, rows := range streams[:min(len(streams), suspectStreams)] {
-		fmt.Fprintf(p, "  %s: %s\n", p.streamOf(rows[0]), units.Of(len(rows), "launch"))
-		for i, row := range rows {
-			if i < suspectsPerStream || i == len(rows)-1 {
-				p.wrap("    ", p.describe(row))
-			} else if i == suspectsPerStream {
-				fmt.Fprintf(p, "    (%s more)\n", units.Count(len(rows)-suspectsPerStream-1))
-				hidden = true
-			}
-		}
-	}
-	if hidden {
-		fmt.Fprintf(p, "  $ hiptrace report suspects %s\n", Safe(p.Arguments))
-	}
-}
-
-func (p page) streamOf(row []any) string {
-	var parts []string
-	for _, name := range []string{"rank", "pid", "device", "stream"} {
-		if cell := row[p.summary.Suspects.Index(name)]; cell != nil {
-			parts = append(parts, fmt.Sprint(name, " ", cell))
-		}
-	}
-	return strings.Join(parts, ", ")
-}
-
-func (p page) describe(row []any) string {
-	table := p.summary.Suspects
-	text := cut(cellOf[string](table, row, "short_name"), proseWidth/2)
-	if grid := cellOf[string](table, row, "grid"); grid != "" {
-		text += fmt.Sprintf(", grid %s, block %s", grid, cellOf[string](table, row, "block"))
-	}
-	if path := cellOf[string](table, row, "range"); path != "" {
-		text += ", in " + cut(path, proseWidth)
-	}
-	if args := cellOf[[]string](table, row, "args"); args != nil {
-		text += ", args (" + cut(strings.Join(args, ", "), 2*proseWidth) + ")"
-	}
-	if !cellOf[bool](table, row, "returned") {
-		text += "; the launch never returned"
-	}
-	return text
 }
 
 func (p page) findings() {

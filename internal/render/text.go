@@ -95,7 +95,7 @@ func heading(name string) string {
 		return "bandwidth"
 	case "percent":
 		return "share"
-	case "never_freed_bytes", "allocated_bytes", "total_bytes":
+	case "never_freed_bytes", "total_bytes":
 		return name
 	case "busy_percent":
 		return "busy%"

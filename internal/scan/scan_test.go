@@ -140,18 +140,28 @@ func TestDamageIsAnErrorThatNamesTheFile(t *testing.T) {
 	for range 400 {
 		data := slices.Clone(whole)
 		data[random.IntN(len(data))] ^= 1 << random.IntN(8)
-		var source Source
-		err := source.Add("hurt.parquet", bytes.NewReader(data), int64(len(data)))
-		if err == nil {
-			err = source.Run(Selection{Window: Always}, orderedBegins(new([]int64)), Visitor{Columns: allColumns()})
-		}
-		if err != nil {
-			if refused++; !strings.HasPrefix(err.Error(), "hurt.parquet: ") {
-				t.Fatal(err)
-			}
+		if refuses(t, data) {
+			refused++
 		}
 	}
 	if refused == 0 {
 		t.Error("no damage was noticed")
 	}
+}
+
+func refuses(t *testing.T, data []byte) bool {
+	var source Source
+	err := source.Add("hurt.parquet", bytes.NewReader(data), int64(len(data)))
+	if err == nil {
+		err = source.Run(Selection{Window: Always}, orderedBegins(new([]int64)), Visitor{Columns: allColumns()})
+	}
+	if err != nil && !strings.HasPrefix(err.Error(), "hurt.parquet: ") {
+		t.Fatal(err)
+	}
+	return err != nil
+}
+
+func FuzzScan(f *testing.F) {
+	f.Add(read(f, write(f, synthetic.Options{Seed: 1, Rows: 60, Kernels: 8, Awkward: true})))
+	f.Fuzz(func(t *testing.T, data []byte) { refuses(t, data) })
 }
