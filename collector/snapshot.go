@@ -108,7 +108,7 @@ func (s *snapshots) begin(question host.Question) (err error) {
 	if request.Kernel == nil {
 		return errors.New("its code object does not describe it")
 	}
-	if s.writer, err = snapshot.Begin(request, s.shim.Memory(ordinal)); err != nil {
+	if s.writer, err = snapshot.Begin(request, withRegistered{s.shim.Memory(ordinal), s.joiner}); err != nil {
 		return err
 	}
 	// The record can be read before the launching thread asks again.
@@ -116,6 +116,19 @@ func (s *snapshots) begin(question host.Question) (err error) {
 		_ = s.writer.SetDuration(ns) // the snapshot is whole without it
 	}}
 	return nil
+}
+
+// withRegistered adds registered host memory, whose start the runtime does not give.
+type withRegistered struct {
+	snapshot.Memory
+	joiner *join.Joiner
+}
+
+func (m withRegistered) Allocation(address uint64) (uint64, int64, error) {
+	if base, size := m.joiner.Registered(address); size > 0 {
+		return base, size, nil
+	}
+	return m.Memory.Allocation(address)
 }
 
 func (s *snapshots) finish() {

@@ -118,7 +118,7 @@ func TestEveryKindOfPointerIsFound(t *testing.T) {
 		}
 		// The end of x may also be the start of another allocation, so it is checked on the device.
 		got = slices.DeleteFunc(got, func(pointer string) bool { return strings.HasPrefix(pointer, "8: ") })
-		if want := []string{"0: 0 of 4096", "17: 4 of 4096", "32: 8 of 64"}; !slices.Equal(got, want) {
+		if want := []string{"0: 0 of 4096", "17: 4 of 4096", "32: 8 of 64", "56: 12 of 8192"}; !slices.Equal(got, want) {
 			t.Errorf("found pointers %q, want %q", got, want)
 		}
 		run := replayOn(t, hip, s.Path).Run()

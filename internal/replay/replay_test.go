@@ -208,10 +208,8 @@ func TestErrorsAreClear(t *testing.T) {
 			t.Errorf("%q printed %q and %q", c.flags, run.Stdout, run.Stderr)
 		}
 	}
-	run := replayOn(t, hip, edited(t, `"arch": "`, `"arch": "x", "target": "\u001b[2J", "was": "`)).Try().Expect(1)
-	if strings.Contains(run.Stderr, "\x1b") {
-		t.Errorf("an escape sequence reached the terminal: %q", run.Stderr)
-	}
+	expectText(t, replayOn(t, hip, edited(t, `"target": "`, `"target": "\u001b[2J`)).With("SIMGPU_ISA=gfx908").Try().Expect(1).Stderr,
+		`different architecture, \x1b[2Jgfx90a`)
 	expectText(t, replayOn(t, hip, edited(t, `"before_xxh64": "`, `"before_xxh64": "0`)).Try().Expect(1).Stderr,
 		"the snapshot is damaged: buffer-0.before")
 }

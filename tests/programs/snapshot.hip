@@ -22,8 +22,9 @@ struct __attribute__((packed)) Packed {
   float *data;
 };
 
-__global__ void pointers(float *begin, float *end, Packed packed, float *pinned, float *null, float *pageable) {
-  *packed.data = *pinned + (end - begin) + (null == pageable);
+__global__ void pointers(float *begin, float *end, Packed packed, float *pinned, float *null, float *pageable,
+                         float *registered) {
+  *packed.data = *pinned + (end - begin) + (null == pageable) + *registered;
 }
 
 constexpr int kSize = 1000, kMargin = 24, kBlock = 128, kBlocks = 8, kShared = 256;
@@ -120,7 +121,9 @@ int main(int argc, char **argv) {
   if (route == "pointers") {
     float *pinned;
     CHECK(hipHostMalloc(&pinned, 64));
-    pointers<<<1, 1>>>(x, x + values.size(), {'p', y + 1}, pinned + 2, nullptr, values.data());
+    alignas(4096) static float registered[2048];
+    CHECK(hipHostRegister(registered, sizeof registered, 0));
+    pointers<<<1, 1>>>(x, x + values.size(), {'p', y + 1}, pinned + 2, nullptr, values.data(), registered + 3);
   }
   if (route == "failing") {
     host_axpy<<<1, 2048, 0, stream>>>(x, span, a);

@@ -31,6 +31,14 @@ func (j *Joiner) DeviceOf(handle uint64, current int) int {
 	return current
 }
 
+// Registered returns the registered host memory that holds an address, or a size of zero.
+func (j *Joiner) Registered(address uint64) (base uint64, size int64) {
+	if a, found := j.Allocations.holding(address); found && a.Memory == spool.MemoryRegistered {
+		return a.Address, int64(a.Bytes)
+	}
+	return 0, 0
+}
+
 // CodeObject returns the ELF file that holds a kernel for a device.
 func (j *Joiner) CodeObject(id uint32, device int) (code []byte, err error) {
 	err = errors.New("it was not kept, or its file has changed")

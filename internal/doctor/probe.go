@@ -1,0 +1,100 @@
+package doctor
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/ebitengine/purego"
+
+	"github.com/hiptrace/hiptrace/internal/hip"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// ProbeCommand is the hidden subcommand that passes its two arguments to Probe.
+const ProbeCommand = "probe-runtime"
+
+// What a probe is asked to do.
+const (
+	probeDescribe = "describe"
+	probeExercise = "exercise"
+)
+
+const (
+	probeKernel   = "hiptrace_doctor"
+	probeLaunches = 3
+	// answerPrefix tells a probe's answer from whatever the runtime prints.
+	answerPrefix = "hiptrace-probe: "
+)
+
+// answer is what a probe prints.
+type answer struct {
+	Error   string
+	Version string
+	Devices []schemas.Device
+	// CompileError says why the probe could only fill memory, and launch no kernel.
+	CompileError string
+}
+
+// Probe tries one runtime, prints the answer and ends the process.
+func Probe(task, runtimePath string) error {
+	runtime.LockOSThread()
+	var a answer
+	if err := a.fill(task, runtimePath); err != nil {
+		a.Error = err.Error()
+	}
+	text, err := json.Marshal(a)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stdout, "\n%s%s\n", answerPrefix, text)
+
+	// Go's own exit runs no C exit handlers, and those are what finish a trace.
+	exit, err := purego.Dlsym(purego.RTLD_DEFAULT, "exit")
+	if err == nil {
+		purego.SyscallN(exit, 0)
+	}
+	return err
+}
+
+func (a *answer) fill(task, runtimePath string) error {
+	r, err := hip.Load(runtimePath)
+	if err != nil {
+		return err
+	}
+	if a.Devices, err = r.Devices(); err != nil {
+		return err
+	}
+	a.Version, _ = r.Version() // some releases give none without a GPU
+	if task != probeExercise {
+		return nil
+	}
+	if len(a.Devices) == 0 {
+		return errors.New("it found no GPU")
+	}
+
+	const bytes = 1 << 20
+	address, err := r.Malloc(bytes)
+	if err == nil {
+		err = r.Fill(address, 1, bytes)
+	}
+	if err != nil {
+		return err
+	}
+	source := hip.Source{Name: probeKernel + ".hip", Text: `extern "C" __global__ void ` + probeKernel + `() {}`}
+	code, err := r.Compile(source, a.Devices[0].Target)
+	if err != nil {
+		a.CompileError = err.Error()
+		return r.Synchronize()
+	}
+	kernel, err := r.LoadFunction(code, probeKernel)
+	for i := 0; i < probeLaunches && err == nil; i++ {
+		_, err = kernel.Run(&hip.Launch{WorkItems: [3]uint32{64, 1, 1}, Block: [3]uint32{64, 1, 1}})
+	}
+	if err != nil {
+		return err
+	}
+	return r.Synchronize()
+}
