@@ -171,7 +171,7 @@ func (c *conversion) rewrite(to tracewriter.Writer) error {
 		if e.Kind == schemas.KindKernel && !e.GPUDurationNs.Valid && e.Status.Value == 0 {
 			untimed[e.Process]++
 		} else if e.Descriptor != last {
-			untimed[e.Process] += 0
+			untimed[e.Process] += 0 // marks the process as kept
 		}
 		c.rows, last = c.rows+1, e.Descriptor
 		return true

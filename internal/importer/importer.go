@@ -31,6 +31,9 @@ const (
 	maxProcesses = 1024
 )
 
+// ErrNoEvents reports a trace in which there is nothing to import.
+var ErrNoEvents = errors.New("it holds no kernels, copies, HIP calls or ranges")
+
 // Format is a kind of file that can be imported.
 type Format int
 
@@ -189,8 +192,8 @@ func Import(sources []Source, emit func(*schemas.Event)) (*schemas.Metadata, err
 		metadata.Processes = append(metadata.Processes, p.info)
 	}
 	if len(metadata.Processes) == 0 {
-		return nil, fmt.Errorf("%s: it holds no kernels, copies, HIP calls or ranges; "+
-			"record with rocprofv3 --kernel-trace, or with ProfilerActivity.CUDA in PyTorch", sources[0].Name)
+		return nil, fmt.Errorf("%s: %w; record with rocprofv3 --kernel-trace, or with ProfilerActivity.CUDA in PyTorch",
+			sources[0].Name, ErrNoEvents)
 	}
 	return metadata, nil
 }

@@ -85,22 +85,42 @@ func (s *Set) open(args []string) error {
 			named = append(named, s.Files[before].Name)
 		}
 	}
-	runs, notes := importer.Runs(foreign)
-	s.Notes = append(s.Notes, notes...)
-	for _, run := range runs {
-		f, err := s.convert(run[0].Name, func(emit func(*schemas.Event)) (*schemas.Metadata, error) {
-			return importer.Import(run, emit)
-		})
-		if err != nil {
-			return err
-		}
-		s.Files = append(s.Files, f)
+	if err := s.importAll(foreign); err != nil {
+		return err
 	}
 	if err := s.dropRepeats(); err != nil {
 		return err
 	}
 	s.noteSiblings(named)
 	s.noteMixtures()
+	return nil
+}
+
+// importAll passes over a trace with no events, such as a launcher's, unless there is no other.
+func (s *Set) importAll(sources []importer.Source) error {
+	runs, notes := importer.Runs(sources)
+	s.Notes = append(s.Notes, notes...)
+	var idle []string
+	var refusal error
+	for _, run := range runs {
+		f, err := s.convert(run[0].Name, func(emit func(*schemas.Event)) (*schemas.Metadata, error) {
+			return importer.Import(run, emit)
+		})
+		switch {
+		case errors.Is(err, importer.ErrNoEvents):
+			idle, refusal = append(idle, run[0].Name), err
+		case err != nil:
+			return err
+		default:
+			s.Files = append(s.Files, f)
+		}
+	}
+	if len(s.Files) == 0 {
+		return refusal
+	}
+	if len(idle) > 0 {
+		s.notef("left out as holding no events: %s", some(idle))
+	}
 	return nil
 }
 

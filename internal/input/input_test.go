@@ -89,6 +89,10 @@ func TestFoldersPatternsAndSiblings(t *testing.T) {
 	expect(t, "job/trace.node.example.42.parquet", []int64{2}, "same run wrote job/trace.parquet;")
 	expect(t, "job/trace.parquet job/trace.node.example.42.parquet job/trace.old-20260101-120000.parquet", []int64{1, 2, 3}, "2 different runs")
 	expect(t, "deep", []int64{4})
+
+	write(t, "ranks/1_results.json", []byte(`{"rocprofiler-sdk-tool": [{}]}`))
+	write(t, "ranks/2_kernel_trace.csv", []byte("Kernel_Name,Start_Timestamp,End_Timestamp\nk,1,2\n"))
+	expect(t, "ranks", []int64{1}, "no events: ranks/1_results.json")
 }
 
 func TestEveryEventCountsOnce(t *testing.T) {
@@ -133,8 +137,10 @@ func TestErrorsNameTheFileAndTheCause(t *testing.T) {
 	write(t, "empty", nil)
 	write(t, "notes.txt", []byte("hello"))
 	write(t, "newer", bytes.Replace(whole, []byte(`"schema_version":1`), []byte(`"schema_version":2`), 1))
+	write(t, "idle.json", []byte(`{"rocprofiler-sdk-tool": [{}]}`))
 	must(t, os.Mkdir("bare", 0o700))
 	for arg, want := range map[string]string{
+		"idle.json": "idle.json: it holds no kernels",
 		"absent":    "absent: no such file",
 		"*.arrows":  "*.arrows: no file matches",
 		"[":         "malformed",
@@ -147,6 +153,18 @@ func TestErrorsNameTheFileAndTheCause(t *testing.T) {
 	} {
 		if _, err := Open([]string{arg}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", arg, err, want)
+		}
+	}
+}
+
+// The journal is all there is of a process that has not flushed yet, so a search must not pass it by.
+func TestFindsAJournalWhoseOutputIsAbsent(t *testing.T) {
+	t.Chdir(t.TempDir())
+	trace(t, "job/other.parquet", "run", 1, 5)
+	write(t, "job/trace.parquet.journal", []byte("of some later version"))
+	for _, arg := range []string{"job", "job/*.parquet", "job/trace.parquet", "job/trace.parquet.journal"} {
+		if _, err := Open([]string{arg}); err == nil || !strings.Contains(err.Error(), "job/trace.parquet") || !strings.Contains(err.Error(), "no journal that") {
+			t.Errorf("%s: got %v", arg, err)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
@@ -21,11 +22,15 @@ type cursor struct {
 	column schemas.Column
 	leaf   *parquet.Column
 	pages  parquet.Pages
+	rows   int64
+	// values is scratch for the current page without its nulls. All cursors of a file share it.
+	values *[]cell
 
+	// constant is set once the whole chunk is known to hold one value, with which cells is filled.
+	constant   bool
 	cells      []cell // decoded and not yet taken
 	taken      int
 	ended      bool
-	values     []cell // of the current page, without its nulls
 	dictionary []cell
 
 	texts  []string
@@ -36,7 +41,7 @@ type cursor struct {
 
 // take returns the next n rows, which stay valid until the next call.
 func (c *cursor) take(n int) ([]cell, error) {
-	for len(c.cells)-c.taken < n {
+	for !c.constant && len(c.cells)-c.taken < n {
 		if c.ended {
 			return nil, damaged(fmt.Sprintf("column %q ends early", c.column.Name))
 		}
@@ -44,6 +49,9 @@ func (c *cursor) take(n int) ([]cell, error) {
 		if err := c.readPage(); err != nil {
 			return nil, err
 		}
+	}
+	if c.constant {
+		return c.cells[:n], nil
 	}
 	c.taken += n
 	return c.cells[c.taken-n : c.taken], nil
@@ -59,13 +67,20 @@ func (c *cursor) readPage() error {
 		return damaged(err)
 	}
 	defer parquet.Release(page)
-	if c.values = c.values[:0]; page.NumNulls() < page.NumValues() {
+	if err := c.decodeDictionary(page); err != nil {
+		return err
+	}
+	if page.NumValues() == c.rows && c.fillIfConstant(page) {
+		return nil
+	}
+	if *c.values = (*c.values)[:0]; page.NumNulls() < page.NumValues() {
 		if err := c.decodeValues(page); err != nil {
 			return err
 		}
 	}
 
-	levels, values := page.DefinitionLevels(), c.values
+	c.cells = slices.Grow(c.cells, int(page.NumValues()))
+	levels, values := page.DefinitionLevels(), *c.values
 	defined := byte(c.leaf.MaxDefinitionLevel())
 	switch {
 	case c.leaf.MaxRepetitionLevel() > 0:
@@ -94,6 +109,27 @@ func (c *cursor) readPage() error {
 	return nil
 }
 
+// fillIfConstant takes a page that holds the whole chunk. Most columns of a trace have one value
+// or none in a row group, and need not be decoded row by row.
+func (c *cursor) fillIfConstant(page parquet.Page) bool {
+	var value cell
+	if page.NumNulls() == 0 && page.Dictionary() != nil && len(c.dictionary) == 1 && c.leaf.MaxRepetitionLevel() == 0 {
+		value = c.dictionary[0]
+	} else if page.NumNulls() < page.NumValues() || page.NumRows() != c.rows {
+		return false
+	}
+	c.cells, c.constant = slices.Repeat([]cell{value}, int(min(c.rows, spanRows))), true
+	return true
+}
+
+func (c *cursor) decodeDictionary(page parquet.Page) (err error) {
+	if c.dictionary == nil && page.Dictionary() != nil && page.NumNulls() < page.NumValues() {
+		entries := page.Dictionary().Page()
+		c.dictionary, err = c.convert(nil, entries.Data(), int(entries.NumValues()))
+	}
+	return err
+}
+
 func (c *cursor) endList() {
 	switch {
 	case len(c.list) > 0:
@@ -117,17 +153,11 @@ func (c *cursor) text(text []byte) cell {
 func (c *cursor) decodeValues(page parquet.Page) (err error) {
 	data := page.Data()
 	if page.Dictionary() == nil {
-		c.values, err = c.convert(c.values, data, int(page.NumValues()-page.NumNulls()))
+		*c.values, err = c.convert(*c.values, data, int(page.NumValues()-page.NumNulls()))
 		return err
 	}
-	if c.dictionary == nil {
-		entries := page.Dictionary().Page()
-		if c.dictionary, err = c.convert(nil, entries.Data(), int(entries.NumValues())); err != nil {
-			return err
-		}
-	}
 	for _, index := range data.Int32() {
-		c.values = append(c.values, c.dictionary[index])
+		*c.values = append(*c.values, c.dictionary[index])
 	}
 	return nil
 }

@@ -11,13 +11,14 @@ import (
 )
 
 // spanRows is how many rows are decoded at a time.
-const spanRows = 1 << 14
+const spanRows = 1 << 12
 
 // Events yields the rows in file order, and ends after the first error. The event is reused from
 // row to row; its descriptor may be kept.
 func (f *File) Events() iter.Seq2[*schemas.Event, error] {
 	return func(yield func(*schemas.Event, error) bool) {
 		var rows span
+		var scratch []cell
 		for g, group := range f.Parquet.RowGroups() {
 			if err := guard(func() error { return f.checkGroup(&f.Parquet.Metadata().RowGroups[g]) }); err != nil {
 				yield(nil, fmt.Errorf("%s: %w", f.Name, err))
@@ -27,7 +28,10 @@ func (f *File) Events() iter.Seq2[*schemas.Event, error] {
 			rows.columns = rows.columns[:0]
 			for i, column := range schemas.Columns() {
 				if leaf := f.leaves[i]; leaf != nil {
-					c := &cursor{column: column, leaf: leaf, pages: chunks[leaf.Index()].Pages(), places: map[string]int64{}}
+					c := &cursor{
+						column: column, leaf: leaf, pages: chunks[leaf.Index()].Pages(), rows: group.NumRows(),
+						values: &scratch, places: map[string]int64{},
+					}
 					rows.columns = append(rows.columns, spanColumn{Column: column, cursor: c})
 				}
 			}
@@ -107,7 +111,7 @@ func (s *span) describe(n int) error {
 		if column.Required && slices.Contains(column.cells, cell{}) {
 			return fmt.Errorf("its %q column has nulls, which a trace does not have there; use the original", column.Name)
 		}
-		if column.PerRow {
+		if column.PerRow || (column.cursor != nil && column.cursor.constant) {
 			continue
 		}
 		clear(splits)
