@@ -73,11 +73,15 @@ func (f *File) inferMetadata() error {
 	return nil
 }
 
-const maxDevices = 1024
+const (
+	maxDevices = 1024
+	// sourceResaved is the source of a process that only its rows tell of.
+	sourceResaved = "parquet"
+)
 
 func processOf(e *schemas.Event) schemas.Process {
 	process := schemas.Process{
-		Process: e.Process, Source: schemas.SourceHiptrace, Host: e.Host, PID: int(e.PID.Value),
+		Process: e.Process, Source: sourceResaved, Host: e.Host, PID: int(e.PID.Value),
 		GPUTiming: schemas.TimingMissing, Ending: schemas.Ending{State: schemas.EndUnknown},
 	}
 	if e.Rank.Valid {
