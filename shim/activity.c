@@ -185,6 +185,7 @@ static const char *listen(void) {
   HT_STORE(listening, true);
   if (!register_tracer) return "commands";
   if (ht_switch("HIPTRACE_CORRELATE", true)) api_hooks_offset = known_hooks_offset(ht_runtime.version);
+  ht_prepare_graph_markers();
   register_tracer(on_trace);
   return api_hooks_offset ? "ids" : "names";
 }

@@ -7,7 +7,7 @@
 #include "runtime.h"
 #include "spool.h"
 
-enum { HT_NAME_SLOTS = 1024 };
+enum { HT_NAME_SLOTS = 1024, HT_MOST_DEVICES = 64 };
 
 // A thread's place in the spool. When the thread ends, the next new one inherits it.
 struct ht_producer {
@@ -15,7 +15,8 @@ struct ht_producer {
   uint64_t next_id;
   struct ht_producer *next_idle;
   struct ht_configured_launch *configured;  // for hipLaunchByPtr
-  uint64_t names_sent[HT_NAME_SLOTS];       // hashes of kernel names already in `completions`
+  void *graph_markers[HT_MOST_DEVICES];
+  uint64_t names_sent[HT_NAME_SLOTS];  // hashes of kernel names already in `completions`
 };
 
 struct ht_thread {

@@ -53,6 +53,7 @@ static struct open_call open_call(enum ht_type type, enum ht_api api, bool per_t
   call.stream = ht_stream((void *)call.stream, per_thread);
   if (HT_UNLIKELY(HT_LOAD(ht_open_captures)) && can_be_captured(type)) open.capture = ht_capture_of(call.stream);
   if (open.capture.active) call.head.tag.flags |= HT_CAPTURED;
+  if (type == HT_GRAPH_LAUNCH && !open.capture.active) ht_mark_before_graph(call.stream);
   open.record = ht_begin(type, api, call, NULL, 0);
   return open;
 }

@@ -2,8 +2,6 @@
 #include "launch.h"
 #include "snapshot.h"
 
-enum { MOST_DEVICES = 64 };
-
 bool ht_launches_in_full;
 static bool with_arguments;
 
@@ -25,9 +23,9 @@ static struct extended_launch *after(struct extended_launch *entry) {
 struct ht_open_launch ht_begin_launches(enum ht_api api, const struct ht_launch_call *calls, size_t count) {
   struct ht_open_launch open = {.in_snapshot = count == 1 && ht_begin_snapshot(calls)};
   if (count == 1 && HT_LOAD(ht_open_captures)) open.capture = ht_capture_of(calls->stream);
-  const struct ht_kernel *kernels[MOST_DEVICES];
-  const struct ht_layout *layouts[MOST_DEVICES];
-  if (count > MOST_DEVICES) count = MOST_DEVICES;
+  const struct ht_kernel *kernels[HT_MOST_DEVICES];
+  const struct ht_layout *layouts[HT_MOST_DEVICES];
+  if (count > HT_MOST_DEVICES) count = HT_MOST_DEVICES;
 
   size_t bytes = sizeof *open.head + count * sizeof(struct extended_launch);
   for (size_t i = 0; i < count; ++i) {
@@ -66,7 +64,7 @@ int ht_finish_launches(struct ht_open_launch open, const struct ht_launch_call *
   if (open.head && status == HIP_SUCCESS) {
     struct extended_launch *entry = (struct extended_launch *)(open.head + 1);
     if (open.capture.active) entry->extra.node = ht_capture_result(open.head, calls->stream, open.capture, status);
-    for (size_t i = 0; i < count && i < MOST_DEVICES; ++i, entry = after(entry)) {
+    for (size_t i = 0; i < count && i < HT_MOST_DEVICES; ++i, entry = after(entry)) {
       // Only a launch that ran proves its handle good.
       if (entry->launch.kernel || open.head->tag.flags & (HT_SETS_NODE | HT_SETS_EXEC)) continue;
       const struct ht_kernel *kernel = ht_name_kernel(calls[i].function, calls[i].is_stub);

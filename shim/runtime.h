@@ -7,6 +7,7 @@ struct ht_runtime {
   const struct link_map *object;
   int version, device_count;
   int (*get_device)(int *);
+  int (*record_event)(void *event, void *stream);  // only where graphs need a marker
   int (*capture_info)(void *stream, int *state, uint64_t *id, void **graph, void ***last_nodes, size_t *count);
 };
 
@@ -31,6 +32,10 @@ void ht_relax_capture_mode(void);
 // activity.c
 void ht_prepare_legacy_runtime(const struct link_map *object);
 void ht_listen_for_activity(void);
+
+// graph_marker.c
+void ht_prepare_graph_markers(void);
+void ht_mark_before_graph(uint64_t stream);
 
 // process.c
 void ht_set_property(const char *key, const char *value);

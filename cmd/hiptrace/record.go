@@ -34,11 +34,11 @@ var recordOptions = []recordOption{
 	{"duration", "record for this much `TIME`", checkWith(setting.Duration)},
 	{"paused", "start paused, until roctxProfilerResume or hiptrace resume", nil},
 	{"serialize", "wait for each kernel, so that a GPU fault names its kernel; slow", nil},
-	{"snapshot", "save one launch of each kernel that matches `REGEX`, for hiptrace replay", checkWith(regexp.Compile)},
+	{"snapshot", "save one launch of a kernel that matches `REGEX`, for hiptrace replay", checkWith(regexp.Compile)},
 	{"snapshot-skip", "let `N` matching launches pass before the snapshot", checkCount},
-	{"snapshot-mb", "take no snapshot of more than `N` megabytes", checkCount},
+	{"snapshot-mb", "take no snapshot of more than `N` MiB (default 1024)", checkCount},
 	{"spool-dir", "keep the spool in `FOLDER` (default /dev/shm)", checkWith(os.Stat)},
-	{"spool-mb", "let the spool grow to `N` megabytes before dropping events (default 512)", checkCount},
+	{"spool-mb", "let the spool grow to `N` MiB before dropping events (default 512)", checkCount},
 	{"quiet", "print no summary", nil},
 }
 

@@ -35,7 +35,7 @@ func (j *Joiner) writeGraph(w *work) {
 	if run.plan == nil {
 		run.writeUnplanned(reports)
 	} else if groups := j.groupsOf(run.plan); !run.writeChain(groups.chain, reports) {
-		run.writeByName(groups, reports)
+		run.writeByName(groups, run.unlessMisnamed(groups, reports))
 	}
 }
 
@@ -105,6 +105,26 @@ func (run *graphRun) writeChain(chain []int32, reports []report) bool {
 		run.writeNode(place, &nodes[place].Row, times[i])
 	}
 	return true
+}
+
+// unlessMisnamed drops the kernels' records if they contradict a chain's order. Some runtimes pair
+// names with times by position, and get it wrong.
+func (run *graphRun) unlessMisnamed(groups *groups, reports []report) []report {
+	_, someUnnamed := groups.bySymbol[""]
+	isKernel := func(r report) bool { return r.Work == spool.WorkKernel }
+	kernels := slices.DeleteFunc(slices.Clone(reports), func(r report) bool { return !isKernel(r) })
+	if someUnnamed || len(kernels) != int(groups.kernelCount) {
+		return reports
+	}
+	for _, place := range groups.chain {
+		if t := &run.plan.Nodes[place].Row.Traits; t.Kind == kindKernel {
+			if kernels[0].Name != run.symbol(t.Kernel) {
+				return slices.DeleteFunc(reports, isKernel)
+			}
+			kernels = kernels[1:]
+		}
+	}
+	return reports
 }
 
 func (run *graphRun) writeByName(groups *groups, reports []report) {

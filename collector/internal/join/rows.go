@@ -10,7 +10,9 @@ import (
 
 const (
 	mostDescriptors = 8192
-	none            = -1 // a null stream, device, duration or size
+	// From HIP 5.5, a block that is larger than a grid of work-items is cut down to it.
+	cutsBlocksFrom = 50500000
+	none           = -1 // a null stream, device, duration or size
 )
 
 // kind is a value of the kind column.
@@ -140,7 +142,7 @@ func (j *Joiner) describe(t *traits) *schemas.Descriptor {
 		device = j.Devices[t.Device]
 	}
 	d.GPU = device.GPU
-	workItems := t.Shape.fill(d)
+	workItems := t.Shape.fill(d, j.number("runtime_version") >= cutsBlocksFrom)
 
 	k := j.Kernels[t.Kernel]
 	if k == nil {
@@ -163,7 +165,7 @@ func (j *Joiner) describe(t *traits) *schemas.Descriptor {
 }
 
 // fill sets the descriptor's shape, in blocks, and returns the work-items in a block.
-func (s *shape) fill(d *schemas.Descriptor) (workItems int64) {
+func (s *shape) fill(d *schemas.Descriptor, cutsBlocks bool) (workItems int64) {
 	if s.Grid == [3]uint32{} && s.Block == [3]uint32{} {
 		return 0
 	}
@@ -172,8 +174,9 @@ func (s *shape) fill(d *schemas.Descriptor) (workItems int64) {
 	for axis := range 3 {
 		grid, block := int64(s.Grid[axis]), int64(s.Block[axis])
 		if s.InWorkItems != 0 && block > 0 && grid > 0 {
-			// The runtime cuts a block that is larger than the grid down to it.
-			block = min(block, grid)
+			if cutsBlocks {
+				block = min(block, grid)
+			}
 			d.LastBlock[axis] = unlessZero(grid % block)
 			grid = (grid + block - 1) / block
 		}
