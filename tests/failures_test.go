@@ -38,16 +38,14 @@ func expectExactCount(t *testing.T, run *harness.Result, trace string) summary {
 
 func TestFileSizeLimit(t *testing.T) {
 	t.Parallel()
-	for _, blocks := range []string{"1", "8192"} {
-		t.Run(blocks+" blocks", func(t *testing.T) {
-			run := inShell(manyKernels(t), "ulimit -f "+blocks+`; exec "$@"`).Traced().Run()
-			if blocks == "1" {
-				expectOneWarning(t, run)
-			} else {
-				expectExactCount(t, run, "trace.parquet")
-			}
-		})
-	}
+	t.Run("below any spool", func(t *testing.T) {
+		run := manyKernels(t).With("FILE_SIZE_LIMIT=100000").Traced().Run()
+		expectText(t, "stdout", run.Stdout, "done\n")
+		expectText(t, "stderr", run.Stderr, "hiptrace: cannot")
+	})
+	t.Run("above the first spool", func(t *testing.T) {
+		expectExactCount(t, manyKernels(t).With("FILE_SIZE_LIMIT=4000000").Traced().Run(), "trace.parquet")
+	})
 }
 
 func TestFullDisk(t *testing.T) {

@@ -51,7 +51,9 @@ func TestUnloadingTheRuntime(t *testing.T) {
 	t.Parallel()
 	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
 		matchDevice(program(t, hip, "routes", "dlclose", hip.Library).Traced().Run())
-		matchDevice(program(t, hip, "routes", "reload", hip.Program(t, "plugin.so")).Traced().Run())
+		if hip.Old() { // HIP 6.3.3 often hangs in this program, traced or not
+			matchDevice(program(t, hip, "routes", "reload", hip.Program(t, "plugin.so")).Traced().Run())
+		}
 	})
 }
 

@@ -122,7 +122,7 @@ func TestFailedCallsLookTheSameAndAreRows(t *testing.T) {
 func TestDevicesAreAsTheRuntimeDescribesThem(t *testing.T) {
 	t.Parallel()
 	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
-		command, architectures := program(t, hip, "launches", "devices").Traced(), []string{"gfx90a", "gfx1100"}
+		command, architectures := program(t, hip, "devices").Traced(), []string{"gfx90a", "gfx1100"}
 		if hip.Old() {
 			architectures[1] = "gfx1030"
 		}

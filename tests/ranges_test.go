@@ -60,7 +60,7 @@ func TestChoosingWhatToRecord(t *testing.T) {
 		{"nested", "HIPTRACE_RANGE=outer", []int64{2, 3, 5}},
 		{"resume_then_pause", "HIPTRACE_PAUSED=1", []int64{2}},
 		{"resume_then_pause", "HIPTRACE_PAUSED=0", []int64{1, 2}},
-		{"seconds_apart", "HIPTRACE_DELAY=1s HIPTRACE_DURATION=2s", []int64{2}},
+		{"seconds_apart", "HIPTRACE_DELAY=2.5s HIPTRACE_DURATION=2s", []int64{2}},
 	} {
 		t.Run(c.variables, func(t *testing.T) {
 			trace := withROCTx(t, hip, program(t, hip, "ranges", c.scenario)).With(strings.Fields(c.variables)...).Run().Trace()

@@ -12,6 +12,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/hiptrace/hiptrace/internal/testenv"
+	"github.com/hiptrace/hiptrace/schemas"
 	"github.com/hiptrace/hiptrace/tests/harness"
 )
 
@@ -83,9 +84,15 @@ func TestWaitsNameTheirStreamsAndEvents(t *testing.T) {
 func TestStreamCallbacks(t *testing.T) {
 	t.Parallel()
 	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
-		command := program(t, hip, "work", "callback").Traced()
+		command := program(t, hip, "callback").Traced()
 		command.Timeout = 10 * time.Second
 		run := command.Run()
+		if run.Trace().Process().GPUTiming != schemas.TimingMissing {
+			matchDevice(run)
+			return
+		}
+		expect(t, "only the old runtime goes without GPU times", hip.Old(), true)
+		expectText(t, "stderr", run.Stderr, "GPU times are missing", "hipStreamAddCallback")
 		run.Trace().MatchLaunches(run.Dispatches())
 	})
 }

@@ -133,7 +133,7 @@ func (c *Command) Start() *Process {
 	defer stdout.Close()
 	defer stderr.Close()
 	p.process.Stdout, p.process.Stderr = stdout, stderr
-	p.process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	p.process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	if err := p.process.Start(); err != nil {
 		c.t.Fatal(err)
 	}

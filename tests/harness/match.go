@@ -3,6 +3,7 @@ package harness
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // execution is what a kernel row and a dispatch must agree on.
@@ -54,6 +55,16 @@ func (trace *Trace) MatchLaunches(dispatches []DeviceWork) {
 	trace.match(dispatches, false)
 }
 
+// The runtime's record of a cooperative launch also covers the packets that prepare the kernel.
+func enclosed(dispatches []DeviceWork, row *Row, start, end int64) (int64, int64) {
+	for _, d := range dispatches {
+		if d.Kernel == row.Symbol && d.Agent == row.Device && start <= d.StartNs && d.EndNs <= end {
+			return d.StartNs, d.EndNs
+		}
+	}
+	return start, end
+}
+
 func (trace *Trace) match(dispatches []DeviceWork, timed bool) {
 	trace.t.Helper()
 	if len(dispatches) == 0 {
@@ -72,6 +83,9 @@ func (trace *Trace) match(dispatches []DeviceWork, timed bool) {
 	kernels := trace.Kernels()
 	for _, row := range kernels {
 		start, end := trace.DeviceInterval(row)
+		if strings.Contains(row.API, "Cooperative") {
+			start, end = enclosed(dispatches, row, start, end)
+		}
 		count(execution{row.PID, row.Device, row.Symbol, row.WorkItems(), row.Block, start, end}, +1)
 	}
 	var invented, missing []string

@@ -178,21 +178,6 @@ static void argument_values() {
   CHECK(hipDeviceSynchronize());
 }
 
-static void print_devices() {
-  int count;
-  CHECK(hipGetDeviceCount(&count));
-  for (int device = 0; device < count; ++device) {
-    hipDeviceProp_t p;
-    void *memory;
-    CHECK(hipSetDevice(device));
-    CHECK(hipGetDeviceProperties(&p, device));
-    CHECK(hipMalloc(&memory, 1));
-    std::printf("%s|%s|%d|%d|%d|%d|%d|%zu|%04x:%02x:%02x.0|%d\n", p.name, p.gcnArchName, p.multiProcessorCount,
-                p.warpSize, p.clockRate, p.memoryClockRate, p.memoryBusWidth, p.totalGlobalMem, p.pciDomainID,
-                p.pciBusID, p.pciDeviceID, p.asicRevision);
-  }
-}
-
 int main(int argc, char **argv) {
   return run_scenario(argc, argv,
                       {{"entry_points", entry_points},
@@ -200,6 +185,5 @@ int main(int argc, char **argv) {
                        {"threads", threads},
                        {"reused_handles", reused_handles},
                        {"failures", failures},
-                       {"arguments", argument_values},
-                       {"devices", print_devices}});
+                       {"arguments", argument_values}});
 }

@@ -29,7 +29,7 @@ static void fork_first() {
   reap();
 }
 
-// HIP does not survive a fork, so the children only use ROCTx.
+// HIP does not survive a fork, so the children only make a call that fails at once.
 static void fork_while_launching() {
   start_collector();
   const Launcher launcher;
@@ -40,6 +40,7 @@ static void fork_while_launching() {
   std::thread one(launch), two(launch);
   for (int i = 0; i < 20; ++i) {
     if (fork() == 0) {
+      EXPECT(hipStreamCreate(nullptr) == hipErrorInvalidValue);
       roctxRangePushA("in a child");
       roctxRangePop();
       if (i % 2) execlp("true", "true", nullptr);

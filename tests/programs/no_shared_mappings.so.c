@@ -1,11 +1,11 @@
-// Makes every filesystem refuse shared mappings, as some network and FUSE filesystems do.
+// Makes every filesystem refuse writable shared mappings, as some network and FUSE filesystems do.
 #include <errno.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 void *mmap(void *address, size_t size, int protection, int flags, int file, off_t offset) {
-  if (file < 0 || !(flags & MAP_SHARED))
+  if (file < 0 || !(flags & MAP_SHARED) || !(protection & PROT_WRITE))
     return (void *)syscall(SYS_mmap, address, size, protection, flags, file, offset);
   errno = ENODEV;
   return MAP_FAILED;

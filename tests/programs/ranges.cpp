@@ -59,6 +59,7 @@ static void phases(const std::function<void(int)> &after) {
 }
 
 int main(int argc, char **argv) {
+  const auto start = std::chrono::steady_clock::now();
   return run_scenario(
       argc, argv,
       {
@@ -67,6 +68,9 @@ int main(int argc, char **argv) {
           {"resume_then_pause",
            [] { phases([](int phase) { CHECK(phase == 1 ? roctxProfilerResume(0) : roctxProfilerPause(0)); }); }},
           {"checkpoints", [] { phases([](int phase) { checkpoint(phase == 1 ? "first" : "second"); }); }},
-          {"seconds_apart", [] { phases([](int) { sleep(2); }); }},
+          {"seconds_apart",
+           [=] {
+             phases([=](int phase) { std::this_thread::sleep_until(start + std::chrono::seconds(1 + 2 * phase)); });
+           }},
       });
 }

@@ -68,7 +68,7 @@ static void lookups() {
   launch_in_plugin();
 }
 
-// HIP 6 hangs if it is itself loaded a second time, so only the plugin goes.
+// The plugin goes and comes back, and the runtime stays.
 static void reload() {
   Dl_info runtime;
   EXPECT(dladdr(dlsym(library, "hipInit"), &runtime) && dlopen(runtime.dli_fname, RTLD_NOW | RTLD_NOLOAD));

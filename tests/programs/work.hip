@@ -1,7 +1,6 @@
 // Work other than launches. Beside each call stands what its row should say, which is printed.
 #include <hip/hip_runtime.h>
 
-#include <atomic>
 #include <fstream>
 #include <iterator>
 #include <vector>
@@ -145,24 +144,6 @@ static void waits() {
   }
 }
 
-// The callback runs after the work before it and holds up the work after it, but not the caller.
-static void callback() {
-  static std::atomic<bool> returned, called;
-  const Launcher launcher;
-  hipStream_t stream;
-  CHECK(hipStreamCreate(&stream));
-  launcher.launch(1, 1, stream, 1'000'000);
-  const auto wait_for_caller = [](hipStream_t, hipError_t, void *) {
-    while (!returned) usleep(100);
-    called = true;
-  };
-  CHECK(hipStreamAddCallback(stream, wait_for_caller, nullptr, 0));
-  launcher.launch(2, 1, stream);
-  returned = true;
-  CHECK(hipStreamSynchronize(stream));
-  EXPECT(called);
-}
-
 static void modules() {
   const char *path = std::getenv("CODE_OBJECT");
   std::ifstream file(path, std::ios::binary);
@@ -183,9 +164,5 @@ static void modules() {
 
 int main(int argc, char **argv) {
   return run_scenario(argc, argv,
-                      {{"copies", copies},
-                       {"allocations", allocations},
-                       {"waits", waits},
-                       {"callback", callback},
-                       {"modules", modules}});
+                      {{"copies", copies}, {"allocations", allocations}, {"waits", waits}, {"modules", modules}});
 }
