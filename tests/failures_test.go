@@ -38,14 +38,11 @@ func expectExactCount(t *testing.T, run *harness.Result, trace string) summary {
 
 func TestFileSizeLimit(t *testing.T) {
 	t.Parallel()
-	t.Run("below any spool", func(t *testing.T) {
-		run := manyKernels(t).With("FILE_SIZE_LIMIT=100000").Traced().Run()
-		expectText(t, "stdout", run.Stdout, "done\n")
-		expectText(t, "stderr", run.Stderr, "hiptrace: cannot")
-	})
-	t.Run("above the first spool", func(t *testing.T) {
-		expectExactCount(t, manyKernels(t).With("FILE_SIZE_LIMIT=4000000").Traced().Run(), "trace.parquet")
-	})
+	run := manyKernels(t).With("FILE_SIZE_LIMIT=100000").Traced().Run()
+	expectText(t, "stdout", run.Stdout, "done\n")
+	expectText(t, "stderr", run.Stderr, "too large")
+	run.Hiptrace("recover", "trace.parquet").Run()
+	expectExactCount(t, run, "trace.parquet")
 }
 
 func TestFullDisk(t *testing.T) {

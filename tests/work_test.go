@@ -12,7 +12,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/hiptrace/hiptrace/internal/testenv"
-	"github.com/hiptrace/hiptrace/schemas"
 	"github.com/hiptrace/hiptrace/tests/harness"
 )
 
@@ -80,20 +79,13 @@ func TestWaitsNameTheirStreamsAndEvents(t *testing.T) {
 	})
 }
 
-// HIP 5.2 by itself deadlocks on a stream callback once any profiler is attached.
+// HIP 5.2 deadlocks on a stream callback once a profiler hooks its API.
 func TestStreamCallbacks(t *testing.T) {
 	t.Parallel()
 	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
 		command := program(t, hip, "callback").Traced()
 		command.Timeout = 10 * time.Second
-		run := command.Run()
-		if run.Trace().Process().GPUTiming != schemas.TimingMissing {
-			matchDevice(run)
-			return
-		}
-		expect(t, "only the old runtime goes without GPU times", hip.Old(), true)
-		expectText(t, "stderr", run.Stderr, "GPU times are missing", "hipStreamAddCallback")
-		run.Trace().MatchLaunches(run.Dispatches())
+		matchDevice(command.Run())
 	})
 }
 

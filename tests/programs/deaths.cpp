@@ -39,13 +39,14 @@ static void halves() {
 
 // Usage: many COUNT. Launches differ at random, so that they cannot be compressed away.
 static void many() {
+  const Launcher launcher;
+  launcher.launch();
+  // HIP itself writes large files up to here.
   if (const char *bytes = std::getenv("FILE_SIZE_LIMIT")) {
-    CHECK(hipInit(0));  // which itself writes large files
     const rlimit limit{std::stoul(bytes), std::stoul(bytes)};
     CHECK(setrlimit(RLIMIT_FSIZE, &limit));
   }
-  const Launcher launcher;
-  for (int i = std::atoi(arguments[0]); i > 0; --i) launcher.launch(1 + std::rand() % 50, 1 + std::rand() % 50);
+  for (int i = std::atoi(arguments[0]); i > 1; --i) launcher.launch(1 + std::rand() % 50, 1 + std::rand() % 50);
   std::puts("done");
 }
 
