@@ -94,12 +94,12 @@ func (s *snapshots) matches(kernel uint32) bool {
 func (s *snapshots) begin(question host.Question) (err error) {
 	names, launch := s.joiner.KernelNames(question.Kernel), s.shim.ChosenLaunch()
 	s.begun, s.name, launch.Symbol = true, names.Short, names.Symbol
-	ordinal := s.joiner.DeviceOf(question.Stream, question.Device)
+	ordinal, process := s.joiner.DeviceOf(question.Stream, question.Device), s.joiner.Process()
 	request := snapshot.Request{
 		Launch: launch.Launch, Kernel: s.joiner.KernelCode(question.Kernel, ordinal), LimitBytes: s.limitBytes,
 		// Under `record` the output is only a part, to be merged into a trace elsewhere.
 		Folder: cmp.Or(s.joiner.Property("HIPTRACE_SNAPSHOT_DIR"), filepath.Dir(s.joiner.Property("output"))),
-		Run:    s.joiner.Process().Run,
+		Run:    process.Run, RuntimeVersion: process.RuntimeVersion,
 	}
 	request.Device, _ = s.joiner.Device(ordinal) // Begin refuses one that is unknown
 	if request.Code, err = s.joiner.CodeObject(question.Kernel, ordinal); err != nil {

@@ -17,7 +17,7 @@ import (
 
 func (process) Answer(yes bool) {
 	if yes {
-		C.ht_answer(unsafe.Pointer(&C.ht_snapshot))
+		C.ht_answer(unsafe.Pointer(&C.ht_snapshot)) //nolint:gocritic // the complaint is about code that cgo generates
 	} else {
 		C.ht_answer(nil)
 	}

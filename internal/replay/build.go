@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -76,7 +77,8 @@ func (s *session) load(b *build, code []byte) (err error) {
 		b.launch.ArgOffsets = append(b.launch.ArgOffsets, arg.Offset)
 	}
 	if b.function, err = s.runtime.LoadFunction(code, b.kernel.Symbol); err != nil {
-		return fmt.Errorf("%s cannot load the code: %w; it may need a newer runtime (--runtime)", s.runtime.Path, err)
+		return fmt.Errorf("%s cannot load the code: %w; the snapshot is from HIP %s, and --runtime names another runtime",
+			s.runtime.Path, err, cmp.Or(s.snapshot.RuntimeVersion, "of an unknown version"))
 	}
 	return nil
 }

@@ -140,6 +140,12 @@ func TestSnapshotIsOfTheStreamsDevice(t *testing.T) {
 	matchOriginal(t, hip, s, run.Dispatches()[0])
 }
 
+func TestCodeTooNewForTheRuntime(t *testing.T) {
+	old := harness.HIP5(t)
+	run := snapshotting(t, harness.HIP6(t), "hiprtc", "host_axpy").Run()
+	expectText(t, replayOn(t, old, run.Path(axpySnapshot)).Try().Expect(1).Stderr, "cannot load the code", "the snapshot is from HIP 6.")
+}
+
 func TestSnapshotWaitsUntilNoStreamCaptures(t *testing.T) {
 	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
 		run := snapshotting(t, hip, "capture", "host_axpy").Run()

@@ -49,10 +49,11 @@ type Manifest struct {
 	Version int    `json:"snapshot_version"`
 	Writer  string `json:"writer"`
 	Launch
-	Device   schemas.Device `json:"device"`
-	CodeHash string         `json:"code_xxh64"`
-	Buffers  []Buffer       `json:"buffers"`
-	Pointers []Pointer      `json:"pointers"`
+	Device         schemas.Device `json:"device"`
+	RuntimeVersion string         `json:"runtime_version,omitempty"`
+	CodeHash       string         `json:"code_xxh64"`
+	Buffers        []Buffer       `json:"buffers"`
+	Pointers       []Pointer      `json:"pointers"`
 	// Unresolved lists the offsets in Args of pointer arguments that led to no HIP allocation.
 	Unresolved []int `json:"unresolved,omitempty"`
 	// Finished is set once the kernel has ended and the buffers' later contents are saved.

@@ -27,9 +27,10 @@ type Memory interface {
 // Request is a launch that is about to be forwarded.
 type Request struct {
 	Launch
-	Device schemas.Device
-	Code   []byte
-	Kernel *codeobject.Kernel
+	Device         schemas.Device
+	RuntimeVersion string
+	Code           []byte
+	Kernel         *codeobject.Kernel
 	// Folder is where the snapshot's own folder goes. Processes of one Run never share a snapshot.
 	Folder, Run string
 	// LimitBytes bounds the total size of the buffers.
@@ -57,7 +58,7 @@ type Writer struct {
 func Begin(request Request, memory Memory) (*Writer, error) {
 	w := &Writer{memory: memory, manifest: Manifest{
 		Version: Version, Writer: version.Writer, Launch: request.Launch, Device: request.Device,
-		CodeHash: hashText(xxhash.Sum64(request.Code)),
+		RuntimeVersion: request.RuntimeVersion, CodeHash: hashText(xxhash.Sum64(request.Code)),
 	}}
 	m := &w.manifest
 	if len(m.Args) != request.Kernel.ArgBytes {
