@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hiptrace/hiptrace/analyze"
+	"github.com/hiptrace/hiptrace/internal/htmlreport"
 	"github.com/hiptrace/hiptrace/internal/render"
 	"github.com/hiptrace/hiptrace/internal/units"
 )
@@ -27,21 +28,26 @@ func summarizeCommand() *cobra.Command {
 		Use:   "summarize TRACE...",
 		Short: "Sum up a run on one screen, with advice",
 		Long: `Sum up a run on one screen: the program, its devices, how busy they were, the top kernels,
-and at most five findings ranked by the time at stake.
+and at most five findings ranked by the time at stake. As HTML it is one file that opens offline,
+and also has a timeline and every table.
 
 A TRACE is a file, a glob or a folder, from hiptrace, rocprofv3, rocprof or the PyTorch profiler.`,
 		Example: `  hiptrace summarize trace.parquet
   hiptrace summarize --from 30s --rank 0 traces/
+  hiptrace summarize --format html -o report.html trace.parquet
   hiptrace summarize --format json trace.parquet | jq .gpu_busy_ns`,
 		Args: needTraces,
 	}
-	out := addOutputFlags(command, "text", "json")
+	out := addOutputFlags(command, "text", "json", "html")
 	options := addTableFlags(command)
 	command.Flags().Lookup("top").Usage = fmt.Sprintf("list `N` kernels, 0 for all (default: %d as text, else all)", summaryKernels)
 	command.Flags().Lookup("sort").Usage = "sort the kernels by `COLUMN`, such as calls or p99"
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if err := out.check(); err != nil {
 			return err
+		}
+		if out.format == "html" && out.path == "" && isTerminal(os.Stdout) {
+			return usagef("HTML is not for a terminal; name a file with -o, such as -o report.html")
 		}
 		trace, set, err := out.open(args)
 		if err != nil {
@@ -50,6 +56,9 @@ A TRACE is a file, a glob or a folder, from hiptrace, rocprofv3, rocprof or the 
 		defer set.Close()
 		o := options()
 		trace.Arguments = units.Command(append(filterArguments(o.Filter), args...)...)
+		if out.format == "html" {
+			return writeHTML(out, trace, o, args)
+		}
 
 		summary, err := trace.Summarize(o.Filter)
 		if err != nil {
@@ -74,6 +83,21 @@ A TRACE is a file, a glob or a folder, from hiptrace, rocprofv3, rocprof or the 
 		})
 	}
 	return command
+}
+
+func writeHTML(out *output, trace *analyze.Trace, o analyze.Options, args []string) error {
+	overview, err := trace.Overview(o.Filter)
+	if err != nil {
+		return err
+	}
+	printNotes(overview.Notes)
+	o.Filter.From, o.Filter.To = 0, 0
+	return asUsage(out.write(func(w io.Writer, _ int) error {
+		return htmlreport.Write(w, overview, htmlreport.Options{
+			Name: strings.Join(args, " "), Arguments: trace.Arguments, Sort: o.Sort, Top: o.Top,
+			Timeless: units.Command(append(filterArguments(o.Filter), args...)...),
+		})
+	}))
 }
 
 func needTraces(_ *cobra.Command, args []string) error {

@@ -1,0 +1,143 @@
+package analyze
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hiptrace/hiptrace/internal/scan"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+const (
+	maxLaneProcesses = 256
+	// The processes share this many lanes of each kind, but each has from fewestLanes to mostLanes.
+	sharedLanes, fewestLanes, mostLanes = 512, 2, 32
+	// maxCountedLanes bounds memory where a program makes streams or threads without end.
+	maxCountedLanes = 100_000
+)
+
+// Values of Lane.Kind.
+const (
+	laneRanges = "ranges"
+	laneThread = "thread"
+	laneStream = "stream"
+)
+
+// laneKey names a stream, a host thread, or one depth of a thread's ranges.
+type laneKey struct {
+	process    int64
+	kind       string
+	device, id schemas.Int
+	depth      int
+	// others marks the lane shared by all of a kind that have none of their own.
+	others bool
+}
+
+var laneColumns = []string{"kind", "api", "status", "range", "process", "device", "stream", "tid", "duration_ns", "gpu_duration_ns"}
+
+func hostLane(d *schemas.Descriptor) laneKey {
+	if d.Kind == schemas.KindRange || d.Kind == schemas.KindMark {
+		return laneKey{process: d.Process, kind: laneRanges, id: d.TID, depth: strings.Count(string(d.Range), "\x00")}
+	}
+	return laneKey{process: d.Process, kind: laneThread, id: d.TID}
+}
+
+func gpuLane(d *schemas.Descriptor) laneKey {
+	return laneKey{process: d.Process, kind: laneStream, device: d.Device, id: d.Stream}
+}
+
+func (k laneKey) shared() laneKey { return laneKey{process: k.process, kind: k.kind, others: true} }
+
+// sides says where a row shows. One without any time shows on the host, as an instant.
+func sides(r *scan.Rows, i int32, work bool) (onHost, onGPU bool) {
+	onGPU = work && r.GPUDuration[i] != scan.Null
+	return r.Duration[i] != scan.Null || !onGPU, onGPU
+}
+
+// laneCensus counts the spans of each lane.
+type laneCensus struct{ counts groups[laneKey, int64] }
+
+func (c *laneCensus) visitor() scan.Visitor {
+	return scan.Visitor{Columns: laneColumns, Visit: func(r *scan.Rows) {
+		work, host, gpu := isGPUWork(r.Descriptor), int64(0), int64(0)
+		for _, i := range r.Index {
+			onHost, onGPU := sides(r, i, work)
+			host, gpu = host+oneIf(onHost), gpu+oneIf(onGPU)
+		}
+		c.add(hostLane(r.Descriptor), host)
+		c.add(gpuLane(r.Descriptor), gpu)
+	}}
+}
+
+func (c *laneCensus) add(key laneKey, spans int64) {
+	if spans == 0 {
+		return
+	}
+	if !c.counts.fits(key, maxCountedLanes) {
+		key = key.shared()
+	}
+	c.counts.update(key, func(n *int64) { *n += spans })
+}
+
+// plan chooses the lanes, from top to bottom, and gives their counts and the processes left out.
+func (c *laneCensus) plan(t *Trace) (keys []laneKey, counts map[laneKey]int64, leftOut int) {
+	place := map[int64]int{}
+	for key := range c.counts.all() {
+		keys, place[key.process] = append(keys, key), 0
+	}
+	processes := slices.SortedFunc(maps.Keys(place), func(a, b int64) int {
+		// By rank, then pid.
+		return cmp.Or(slices.CompareFunc(t.processCells(a)[1:], t.processCells(b)[1:], compareCells), cmp.Compare(a, b))
+	})
+	for i, process := range processes {
+		place[process] = i
+	}
+	order := func(a, b laneKey) int {
+		position := func(k laneKey) []int64 {
+			return []int64{
+				int64(place[k.process]), oneIf(k.kind == laneStream), oneIf(k.others),
+				orNull(k.device), orNull(k.id), oneIf(k.kind == laneThread), int64(k.depth),
+			}
+		}
+		return slices.Compare(position(a), position(b))
+	}
+	slices.SortFunc(keys, func(a, b laneKey) int { return cmp.Or(cmp.Compare(*c.counts.get(b), *c.counts.get(a)), order(a, b)) })
+
+	room := min(max(sharedLanes/max(len(processes), 1), fewestLanes), mostLanes)
+	counts, taken := map[laneKey]int64{}, map[laneKey]int{}
+	for _, key := range keys {
+		if place[key.process] >= maxLaneProcesses {
+			continue
+		}
+		spans := *c.counts.get(key)
+		if taken[key.shared()]++; taken[key.shared()] > room {
+			key = key.shared()
+		}
+		counts[key] += spans
+	}
+	return slices.SortedFunc(maps.Keys(counts), order), counts, max(len(processes)-maxLaneProcesses, 0)
+}
+
+// laneName leaves the device out where a process uses only one.
+func laneName(key laneKey, severalDevices bool) string {
+	name := key.kind
+	switch {
+	case key.others:
+		return "other " + strings.TrimSuffix(key.kind, "s") + "s"
+	case key.kind == laneRanges && key.depth > 0:
+		return fmt.Sprint("depth ", key.depth+1)
+	case key.kind == laneRanges:
+		return name
+	case key.id.Valid:
+		name = fmt.Sprint(name, " ", key.id.Value)
+	default:
+		name = "unknown " + name
+	}
+	if severalDevices && key.device.Valid {
+		name = fmt.Sprintf("GPU %d, %s", key.device.Value, name)
+	}
+	return name
+}

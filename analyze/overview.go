@@ -1,0 +1,137 @@
+package analyze
+
+import (
+	"math"
+	"sync/atomic"
+
+	"github.com/hiptrace/hiptrace/internal/scan"
+	"github.com/hiptrace/hiptrace/internal/units"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+const (
+	histogramBars = 48
+	// maxRangePaths bounds memory where nearly every range has a name of its own.
+	maxRangePaths = 100_000
+)
+
+// Overview is a Summary with all that a picture of the run needs. Its size does not grow with the
+// number of events.
+type Overview struct {
+	*Summary
+	// Breakdown divides GPUSpanNs among compute, what compute did not hide, and the causes of idleness.
+	Breakdown *Table
+	// Shapes and Histograms have rows for each kernel's launch shapes and durations.
+	Shapes, Histograms *Table
+	// These are the reports of the same names.
+	Resources, Ranges, Memory *Table
+
+	// FromNs and ToNs bound the rest. They count from the start of the trace.
+	FromNs, ToNs int64
+	// Busy has a row for each step of StepNs, averaged over the GPUs. Levels has the most memory
+	// held in a step, where that differs from the step before.
+	StepNs       int64
+	Busy, Levels *Table
+	Timeline     *Timeline
+}
+
+// Overview reads the trace twice: to sum it up, and to lay it out over the time that it proved to take.
+func (t *Trace) Overview(f Filter) (*Overview, error) { return t.overview(f, defaultSpanLimits) }
+
+func (t *Trace) overview(f Filter, limits spanLimits) (*Overview, error) {
+	var (
+		census        laneCensus
+		tooManyRanges atomic.Bool
+	)
+	resources, ranges := newResources(t, Options{}), newRanges(t, Options{})
+	someRanges := ranges.visitor()
+	visitRanges := someRanges.Visit
+	someRanges.Visit = func(r *scan.Rows) {
+		if ranges.groups.fits(named{}, maxRangePaths) {
+			visitRanges(r)
+		} else {
+			tooManyRanges.Store(true)
+		}
+	}
+	s, err := t.survey(f, census.visitor(), resources.visitor(), someRanges)
+	if err != nil {
+		return nil, err
+	}
+	summary, err := s.summary(f)
+	if err != nil {
+		return nil, err
+	}
+	if tooManyRanges.Load() {
+		ranges = newRanges(t, Options{})
+	}
+	o := &Overview{Summary: summary, Shapes: s.shapesTable(), Histograms: s.histogramsTable(), Resources: resources.table(), Ranges: ranges.table()}
+	if tooManyRanges.Load() {
+		o.Ranges.note("the trace has over %s different ranges; hiptrace report ranges lists them", units.Count(maxRangePaths))
+	}
+
+	axis := s.axis(f)
+	busy, levels, spans := newBusySteps(axis), newLevelSteps(t, axis), newSpans(s, axis, &census, limits)
+	if err := t.scan(f, busy.visitor(), levels.memory.visitor(), spans.visitor()); err != nil {
+		return nil, err
+	}
+	o.FromNs, o.ToNs, o.StepNs = axis.from-t.start, axis.to-t.start, axis.step
+	o.Breakdown, o.Busy = busy.breakdownTable(s.timeline), busy.table(t)
+	o.Memory, o.Levels, o.Timeline = levels.memory.table(), levels.table(), spans.timeline()
+	return o, nil
+}
+
+// axis spans the rows, as far as they are within the filter's window.
+func (s *survey) axis(f Filter) axis {
+	rows, window := *s.extent.get(struct{}{}), s.trace.selection(f).Window
+	if rows.rows == 0 {
+		return newAxis(s.trace.start, s.trace.start)
+	}
+	return newAxis(max(rows.first, window.From), min(rows.last, window.To))
+}
+
+func (s *survey) shapesTable() *Table {
+	type shape struct {
+		name        string
+		grid, block [3]schemas.Int
+		shared      schemas.Int
+	}
+	shapes := map[shape]*sum{}
+	for v, times := range s.variants.groups.all() {
+		entryOf(shapes, shape{v.name, v.grid, v.block, v.shared}).merge(*times)
+	}
+	table := newTable(detail("name", Text), col("grid", Text), col("block", Text), col("shared_bytes", Bytes),
+		col("calls", Count), col("total_ns", Nanos), col("mean_ns", RealNanos))
+	for k, times := range shapes {
+		table.add(text(k.name), text(extents(k.grid)), text(extents(k.block)), number(k.shared), times.rows, times.totalCell(), times.meanCell())
+	}
+	return table.sorted("total_ns", "calls")
+}
+
+// histogramsTable joins whole buckets of each distribution into bars, so their counts are exact.
+// A bar holds the durations from from_ns to to_ns, both included.
+func (s *survey) histogramsTable() *Table {
+	table := newTable(detail("name", Text), col("from_ns", Nanos), col("to_ns", Nanos), col("calls", Count))
+	for key, g := range s.kernels.groups.all() {
+		d := &g.gpu
+		if d.zeros > 0 {
+			table.add(text(key.name), int64(0), int64(0), d.zeros)
+		}
+		edge := func(bucket int) int64 {
+			return int64(math.Ceil(math.Float64frombits(uint64(d.first+bucket) << bucketShift)))
+		}
+		width := (len(d.counts) + histogramBars - 1) / histogramBars
+		for first := 0; first < len(d.counts); first += width {
+			from, to, calls := max(edge(first), d.min), d.max, int64(0)
+			if first+width < len(d.counts) {
+				to = edge(first+width) - 1
+			}
+			for _, n := range d.counts[first:min(first+width, len(d.counts))] {
+				calls += n
+			}
+			if from <= to || calls > 0 { // the narrowest buckets lie between two nanoseconds
+				table.add(text(key.name), from, to, calls)
+			}
+		}
+	}
+	return table.sorted("name", "from_ns:asc")
+}

@@ -1,0 +1,306 @@
+package analyze
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+
+	"github.com/hiptrace/hiptrace/internal/scan"
+	"github.com/hiptrace/hiptrace/internal/units"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// Timeline is the events of a run, in lanes.
+type Timeline struct {
+	Lanes []Lane
+	// Labels says what spans are. Its class is kernel, rccl, transfer, launch, wait, memory, compile,
+	// call, failed or range; its launch_lane is where the call is that launched GPU work.
+	Labels *Table
+	// ResolutionNs is 0 if each span is one event. Otherwise, in the lanes that have too many, short
+	// events that begin this close together share a span.
+	ResolutionNs int64
+	Notes        []string
+}
+
+// Lane is a stream, a host thread, or one depth of a thread's ranges.
+type Lane struct {
+	Process int64
+	// Kind is stream, thread or ranges.
+	Kind, Name, ProcessName string
+	// Spans are in order of their beginnings, and may overlap.
+	Spans []Span
+}
+
+// Span is a host call, a piece of GPU work or a range, or several of them.
+type Span struct {
+	// BeginNs counts from the start of the trace. BusyNs is how much of LengthNs the events cover.
+	BeginNs, LengthNs, BusyNs int64
+	// DelayNs is the time since the launch began, where the label has a launch_lane.
+	DelayNs int64
+	// Label is a row of Timeline.Labels: that of the longest of the Events.
+	Label, Events int
+}
+
+// spanLimits size a timeline. Up to exact spans, none is merged. Merging aims at merged spans, and
+// can give twice as many where events overlap.
+type spanLimits struct{ exact, merged int64 }
+
+var defaultSpanLimits = spanLimits{exact: 250_000, merged: 150_000}
+
+// maxMergedLabels bounds memory where nearly every range has a name of its own.
+const maxMergedLabels = 50_000
+
+type label struct {
+	class, text, kernel, detail string
+	ranges                      schemas.List
+	launchLane                  schemas.Int
+}
+
+// spans fills the lanes that a census has planned.
+type spans struct {
+	trace      *Trace
+	names      kernelNames
+	axis       axis
+	resolution int64
+	keys       []laneKey
+	index      map[laneKey]int32
+	lanes      []laneFiller
+	leftOut    int
+
+	mutex    sync.Mutex // guards the labels while the scan runs
+	labelIDs map[label]int32
+	labels   []label
+}
+
+func newSpans(s *survey, a axis, census *laneCensus, limits spanLimits) *spans {
+	keys, counts, leftOut := census.plan(s.trace)
+	p := &spans{
+		trace: s.trace, names: s.names, axis: a, keys: keys, leftOut: leftOut,
+		index: map[laneKey]int32{}, lanes: make([]laneFiller, len(keys)), labelIDs: map[label]int32{},
+	}
+	// Lanes with few events leave their share to the others.
+	totalWith := func(perLane int64) (total int64) {
+		for n := range maps.Values(counts) {
+			total += min(n, perLane)
+		}
+		return total
+	}
+	perLane := limits.exact
+	if totalWith(limits.exact+1) > limits.exact {
+		perLane = 1 + int64(sort.Search(int(limits.merged), func(n int) bool { return totalWith(int64(n)+2) > limits.merged }))
+		p.resolution = (a.to - a.from + perLane - 1) / perLane
+	}
+	for i, key := range keys {
+		p.index[key], p.lanes[i].nextAlone = int32(i), scan.Null
+		if counts[key] > perLane {
+			p.lanes[i].resolution = p.resolution
+		}
+	}
+	return p
+}
+
+func (p *spans) visitor() scan.Visitor {
+	columns := slices.Concat(laneColumns, []string{"name", "short_name", "direction", "memory", "start_ns", "gpu_delay_ns"})
+	if p.resolution == 0 {
+		columns = slices.Concat(columns, shapeColumns, []string{"bytes"})
+	}
+	return scan.Visitor{Columns: columns, Visit: p.visit, InOrder: func(items []scan.Item) {
+		for i := range items {
+			p.lanes[items[i].Key].add(&items[i])
+		}
+	}}
+}
+
+func (p *spans) laneOf(key laneKey) (int32, bool) {
+	id, ok := p.index[key]
+	if !ok {
+		id, ok = p.index[key.shared()]
+	}
+	return id, ok
+}
+
+// visit emits items whose At and A are the begin and end, B the delay, Key the lane and Tag the label.
+func (p *spans) visit(r *scan.Rows) {
+	thread, hasThread := p.laneOf(hostLane(r.Descriptor))
+	stream, hasStream := p.laneOf(gpuLane(r.Descriptor))
+	work, exact := isGPUWork(r.Descriptor), p.resolution == 0
+	call, run := p.describe(r.Descriptor)
+	var callID, runID int32
+	if !exact {
+		callID, runID = p.idOf(call), p.idOf(run)
+	}
+	emit := func(lane, label int32, begin, length, delay int64) {
+		if end := endOf(begin, length); begin <= p.axis.to && end >= p.axis.from {
+			r.Emit(scan.Item{At: begin, A: end, B: delay, Key: lane, Tag: label})
+		}
+	}
+	for _, i := range r.Index {
+		onHost, onGPU := sides(r, i, work)
+		if onHost && hasThread {
+			if exact {
+				callID = p.idOf(detailed(call, r, i))
+			}
+			emit(thread, callID, r.Start[i], r.Duration[i], 0)
+		}
+		if onGPU && hasStream {
+			delay := int64(0)
+			if exact {
+				l := detailed(run, r, i)
+				if r.GPUDelay[i] != scan.Null && hasThread {
+					l.launchLane, delay = schemas.Some(thread), r.GPUDelay[i]
+				}
+				runID = p.idOf(l)
+			}
+			emit(stream, runID, scan.GPUBegin(r.Start[i], r.GPUDelay[i]), r.GPUDuration[i], delay)
+		}
+	}
+}
+
+// describe labels a row's host call and its work on the GPU.
+func (p *spans) describe(d *schemas.Descriptor) (call, run label) {
+	call = label{class: callClass(d), text: cmp.Or(d.API, d.Kind)}
+	run = label{class: "transfer", text: "fill"}
+	switch d.Kind {
+	case schemas.KindRange, schemas.KindMark:
+		call.text = cmp.Or(d.Name, d.Kind)
+	case schemas.KindKernel:
+		run = label{class: "kernel", text: cmp.Or(p.names[d.Name], d.ShortName, d.Name), kernel: d.Name}
+		if call.detail = run.text; isCollective(d.Name) {
+			run.class = "rccl"
+		}
+	case schemas.KindCopy:
+		run.text = strings.TrimSpace("copy " + strings.ReplaceAll(d.Direction, "_", " "))
+		call.detail, run.detail = joinFacts(run.text, d.Memory), d.Memory
+	default:
+		call.detail = joinFacts(cmp.Or(d.ShortName, d.Name), d.Memory)
+	}
+	if call.class == "failed" {
+		call.detail = joinFacts(call.detail, fmt.Sprint("failed with error ", d.Status.Value))
+	}
+	return call, run
+}
+
+func callClass(d *schemas.Descriptor) string {
+	tag, holdsUp := callTag(d)
+	switch {
+	case d.Kind == schemas.KindRange || d.Kind == schemas.KindMark:
+		return "range"
+	case failed(d) && d.Status.Value != hipErrorNotReady:
+		return "failed"
+	case holdsUp && causeOfCall[tag] == causeBlocking:
+		return "wait"
+	case holdsUp && causeOfCall[tag] == causeAllocation:
+		return "memory"
+	case holdsUp:
+		return "compile"
+	case isGPUWork(d) || d.Kind == schemas.KindGraphLaunch:
+		return "launch"
+	}
+	return "call"
+}
+
+// detailed adds what only a timeline of single events has room for.
+func detailed(l label, r *scan.Rows, i int32) label {
+	if grid := extents(r.Grid); grid != "" {
+		l.detail = joinFacts(l.detail, "grid "+grid+", block "+extents(r.Block))
+	}
+	if r.Bytes[i] != scan.Null {
+		l.detail = joinFacts(l.detail, units.Bytes(r.Bytes[i]))
+	}
+	if r.Duration[i] == scan.Null && r.GPUDuration[i] == scan.Null && r.Kind != schemas.KindMark {
+		l.detail = joinFacts(l.detail, "no end on record")
+	}
+	l.ranges = r.Range
+	return l
+}
+
+func joinFacts(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + ", " + b
+}
+
+func (p *spans) idOf(l label) int32 {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	id, ok := p.labelIDs[l]
+	if !ok && p.resolution > 0 && len(p.labels) >= maxMergedLabels {
+		l = label{class: l.class, text: l.class, detail: "too many names to keep this one"}
+		id, ok = p.labelIDs[l]
+	}
+	if !ok {
+		id, p.labels = int32(len(p.labels)), append(p.labels, l)
+		p.labelIDs[l] = id
+	}
+	return id
+}
+
+// laneFiller makes the spans of one lane from its events, which come in time order.
+type laneFiller struct {
+	resolution int64 // 0 merges nothing
+	spans      []Span
+	// Of the last span, while it takes further events.
+	open    bool
+	busy    union
+	longest int64
+	// nextAlone spaces out long events that overlap, which would otherwise have no bound.
+	nextAlone int64
+}
+
+func (f *laneFiller) add(item *scan.Item) {
+	length := item.A - item.At
+	alone := length/2 >= f.resolution && item.At >= f.nextAlone
+	if alone || !f.open || item.At-f.spans[len(f.spans)-1].BeginNs >= f.resolution {
+		f.spans = append(f.spans, Span{BeginNs: item.At, DelayNs: item.B})
+		f.open, f.busy, f.longest = !alone, union{}, scan.Null
+	}
+	if alone {
+		f.nextAlone = item.At + 2*f.resolution
+	}
+	span := &f.spans[len(f.spans)-1]
+	f.busy.add(item.At, item.A)
+	span.LengthNs, span.BusyNs, span.Events = f.busy.end-span.BeginNs, f.busy.total, span.Events+1
+	if length > f.longest {
+		f.longest, span.Label = length, int(item.Tag)
+	}
+}
+
+// timeline numbers the labels in order of use, since the scan met them in any order.
+func (p *spans) timeline() *Timeline {
+	line := &Timeline{ResolutionNs: p.resolution, Labels: newTable(
+		col("class", Text), col("text", Text), detail("name", Text), col("detail", Text), col("range", Text), detail("launch_lane", Number))}
+	firstDevice, severalDevices := map[int64]schemas.Int{}, map[int64]bool{}
+	for _, key := range p.keys {
+		if key.device.Valid {
+			firstDevice[key.process] = cmp.Or(firstDevice[key.process], key.device)
+			severalDevices[key.process] = firstDevice[key.process] != key.device
+		}
+	}
+	rows := map[int]int{}
+	for i, key := range p.keys {
+		lane := Lane{
+			Process: key.process, Kind: key.kind, Name: laneName(key, severalDevices[key.process]),
+			ProcessName: p.trace.processName(key.process), Spans: p.lanes[i].spans,
+		}
+		for n := range lane.Spans {
+			span := &lane.Spans[n]
+			row, ok := rows[span.Label]
+			if !ok {
+				l := p.labels[span.Label]
+				row, rows[span.Label] = len(line.Labels.Rows), len(line.Labels.Rows)
+				line.Labels.add(l.class, l.text, text(l.kernel), text(l.detail), text(rangePath(l.ranges)), number(l.launchLane))
+			}
+			span.BeginNs, span.Label = span.BeginNs-p.trace.start, row
+		}
+		line.Lanes = append(line.Lanes, lane)
+	}
+	if p.leftOut > 0 {
+		line.Notes = append(line.Notes, fmt.Sprintf("the timeline leaves out the last %s; --rank chooses others", units.Of(p.leftOut, "process")))
+	}
+	return line
+}

@@ -1,0 +1,97 @@
+// GPU busy and memory over the whole run. These charts also show and set the timeline's window.
+
+function setUpOverTime(data, view) {
+  const xOf = (ns, width) => ((ns - data.from) / (data.to - data.from)) * width;
+
+  // Traces a staircase through the points, from the bottom left to the right edge.
+  function staircase({ pen, width, height }, count, timeOf, fractionOf) {
+    let y = height;
+    pen.beginPath();
+    pen.moveTo(0, y);
+    for (let i = 0; i < count; i++) {
+      const x = xOf(timeOf(i), width);
+      pen.lineTo(x, y);
+      pen.lineTo(x, (y = height - fractionOf(i) * (height - 1)));
+    }
+    pen.lineTo(width + 2, y);
+    pen.lineTo(width + 2, height);
+  }
+
+  function chart(id, shown, draw, describe) {
+    const canvas = find(`#${id} canvas`);
+    canvas.parentElement.hidden = !shown;
+    if (!shown) return;
+    view.listeners.push(() => {
+      const s = surface(canvas);
+      draw(s);
+      const [left, right] = [xOf(view.from, s.width), xOf(view.to, s.width)];
+      if (!describe || view.length >= data.to - data.from) return;
+      s.pen.fillStyle = s.color("veil");
+      s.pen.fillRect(0, 0, left, s.height);
+      s.pen.fillRect(right, 0, s.width, s.height);
+      s.pen.fillStyle = s.color("accent");
+      for (const x of [left, right]) s.pen.fillRect(Math.min(Math.round(x), s.width - 1), 0, 1, s.height);
+    });
+
+    const timeAt = (event) => data.from + clamp(event.offsetX / canvas.clientWidth, 0, 1) * (data.to - data.from);
+    let press;
+    canvas.addEventListener("pointerdown", (event) => {
+      press = { x: event.offsetX, at: timeAt(event), dragged: false };
+      canvas.setPointerCapture(event.pointerId);
+    });
+    canvas.addEventListener("pointermove", (event) => {
+      const at = timeAt(event);
+      if (press && (press.dragged ||= Math.abs(event.offsetX - press.x) > 3)) {
+        view.set(Math.min(at, press.at), Math.max(at, press.at));
+        hideTip();
+      } else if (describe) {
+        const step = Math.floor((Math.min(at, data.to - 1) - data.from) / data.step);
+        const begin = data.from + step * data.step;
+        showTip([...describe(step, begin), `${formatDuration(data.step)} from ${formatMoment(begin, data.step)}`], event.clientX, event.clientY);
+      }
+    });
+    canvas.addEventListener("pointerup", () => {
+      if (press && !press.dragged) view.set(press.at - view.length / 2, press.at + view.length / 2);
+    });
+    canvas.addEventListener("lostpointercapture", () => (press = undefined));
+    canvas.addEventListener("pointerleave", hideTip);
+  }
+
+  function ground({ pen, width, height, color }) {
+    pen.fillStyle = color("band");
+    pen.fillRect(0, 0, width, height);
+  }
+
+  // A layer that adds nothing to the one below would only tint its edge.
+  const layers = data.busy.filter((layer, i) => i === 0 || layer.percent.some((p, step) => p !== data.busy[i - 1].percent[step]));
+  chart("busy", layers.length, (s) => {
+    ground(s);
+    for (const { percent, color } of [...layers].reverse()) {
+      staircase(s, percent.length, (i) => data.from + i * data.step, (i) => percent[i] / 100);
+      s.pen.fillStyle = s.color(color);
+      s.pen.fill();
+    }
+  }, (step) => [
+    `GPU busy ${layers.at(-1).percent[step].toFixed(1)}%`,
+    ...(layers.length > 1 ? layers.map((layer) => `${layer.name}: ${layer.percent[step].toFixed(1)}%`) : []),
+  ]);
+
+  const top = Math.max(1, ...data.pools.map((pool) => Math.max(...pool.bytes)));
+  find("#levels .remark").textContent = "0 to " + formatBytes(top);
+  chart("levels", data.pools.length, (s) => {
+    ground(s);
+    for (const { at, bytes, device } of data.pools) {
+      staircase(s, at.length, (i) => at[i], (i) => bytes[i] / top);
+      s.pen.fillStyle = s.pen.strokeStyle = s.color(device ? "k1" : "memory");
+      s.pen.globalAlpha = 0.35 / data.pools.length;
+      s.pen.fill();
+      s.pen.globalAlpha = 1;
+      s.pen.stroke();
+    }
+  }, (_, begin) => [
+    "Most memory held",
+    ...data.pools.map(({ name, at, bytes }) => `${name}: ${formatBytes(bytes[firstIndex(at.length, (i) => at[i] > begin) - 1])}`),
+  ]);
+
+  chart("run-axis", layers.length + data.pools.length, (s) => drawAxis(s, data.from, data.to, 16));
+}

@@ -1,0 +1,94 @@
+// Package htmlreport writes an overview of a run as one HTML file that needs nothing else.
+//
+// Go writes the figures and tables as HTML, which reads without scripts. The charts' data goes along
+// as compressed JSON, which the scripts only lay out and draw.
+package htmlreport
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"io/fs"
+
+	"github.com/hiptrace/hiptrace/analyze"
+)
+
+//go:embed assets
+var assets embed.FS
+
+// maxBytes is a size that mail still takes.
+const maxBytes = 5_000_000
+
+// Options shape a page.
+type Options struct {
+	// Name is the title where the trace does not name its program.
+	Name string
+	// Arguments stands for the trace and its filters in suggested commands. Timeless is the same
+	// without --from and --to.
+	Arguments, Timeless string
+	// Sort and Top arrange the table of kernels, as in analyze.Options.
+	Sort string
+	Top  int
+}
+
+// room is how much a page shows: rows of a table, and characters of a text.
+type room struct{ rows, text int }
+
+var (
+	fullRoom  = room{rows: 2000, text: 4000}
+	leastRoom = room{rows: 50, text: 24}
+)
+
+// Write writes the page. One that comes out too large is made again with fewer rows and shorter texts.
+func Write(w io.Writer, overview *analyze.Overview, options Options) error {
+	layout, err := template.ParseFS(assets, "assets/page.html")
+	if err != nil {
+		return err
+	}
+	var out bytes.Buffer
+	for r := fullRoom; ; r = (room{max(r.rows/2, leastRoom.rows), max(r.text/4, leastRoom.text)}) {
+		page, err := newPage(overview, options, r)
+		if err != nil {
+			return err
+		}
+		out.Reset()
+		if err := layout.Execute(&out, page); err != nil {
+			return err
+		}
+		if out.Len() <= maxBytes || r == leastRoom {
+			_, err = out.WriteTo(w)
+			return err
+		}
+	}
+}
+
+// joined returns all the assets that match a pattern, in order of their names.
+func joined(pattern string) string {
+	var all []byte
+	names, _ := fs.Glob(assets, pattern) // embedded files cannot fail to be read
+	for _, name := range names {
+		text, _ := assets.ReadFile(name)
+		all = append(append(all, text...), '\n')
+	}
+	return string(all)
+}
+
+// code is the page's own style and script, and the policy that lets nothing else run or load.
+type code struct {
+	Style  template.CSS
+	Script template.JS
+	Policy string
+}
+
+func pageCode() code {
+	script := "\"use strict\";\n" + joined("assets/*.js")
+	hash := sha256.Sum256([]byte(script))
+	return code{
+		Style: template.CSS(joined("assets/*.css")), Script: template.JS(script),
+		Policy: "default-src 'none'; base-uri 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" +
+			base64.StdEncoding.EncodeToString(hash[:]) + "'",
+	}
+}
