@@ -9,6 +9,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/hiptrace/hiptrace/internal/tracefile"
 	"github.com/hiptrace/hiptrace/schemas"
 )
 
@@ -52,6 +53,13 @@ func assign(field any, v value) {
 
 // eachPage passes on the pages of a column with the number of each one's first row.
 func (g *group) eachPage(name string, visit func(page parquet.Page, first int) error) (err error) {
+	meta := &g.meta.Columns[g.leaves[name]].MetaData
+	if meta.NumValues > maxListItems {
+		return fmt.Errorf("column %s has %d values in a row group, and the limit is %d", name, meta.NumValues, maxListItems)
+	}
+	if err := tracefile.CheckPages(g.data, meta); err != nil {
+		return fmt.Errorf("column %s: %w", name, err)
+	}
 	pages := g.chunks[g.leaves[name]].Pages()
 	defer func() { err = errors.Join(err, pages.Close()) }()
 	for row := 0; ; {

@@ -149,6 +149,18 @@ func TestDamageIsAnErrorThatNamesTheFile(t *testing.T) {
 	}
 }
 
+func TestAPageCannotClaimGigabytes(t *testing.T) {
+	path := write(t, synthetic.Options{Seed: 1, Rows: 500})
+	data, g := read(t, path), open(t, path).groups[0]
+	// A page header in Thrift: a data page of 2 GiB, compressed to one byte.
+	copy(data[g.meta.Columns[g.leaves["start_ns"]].MetaData.DataPageOffset:], "\x15\x00\x15\xfe\xff\xff\xff\x0f\x15\x02\x00")
+	var source Source
+	check(t, source.Add(path, bytes.NewReader(data), int64(len(data))))
+	if err := source.Run(Selection{Window: Always}, Visitor{Columns: []string{"start_ns"}}); err == nil || !strings.Contains(err.Error(), "impossible size") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func refuses(t *testing.T, data []byte) bool {
 	var source Source
 	err := source.Add("hurt.parquet", bytes.NewReader(data), int64(len(data)))

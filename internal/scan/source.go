@@ -17,11 +17,15 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/hiptrace/hiptrace/internal/tracefile"
 	"github.com/hiptrace/hiptrace/schemas"
 )
 
-// maxGroupRows bounds the memory that one row group may take. hiptrace writes far smaller ones.
-const maxGroupRows = 1 << 22
+// These bound the memory that one row group may take. hiptrace writes far smaller ones.
+const (
+	maxGroupRows = 1 << 22
+	maxListItems = 1 << 26
+)
 
 // Source is a set of traces, read as one.
 type Source struct {
@@ -31,6 +35,7 @@ type Source struct {
 // group is a row group.
 type group struct {
 	file   string
+	data   io.ReaderAt
 	leaves map[string]int
 	chunks []parquet.ColumnChunk
 	meta   *format.RowGroup
@@ -41,13 +46,15 @@ type group struct {
 
 // Add adds a trace. The name is for errors. If data is a *parquet.File, its footer is not parsed again.
 func (s *Source) Add(name string, data io.ReaderAt, size int64) (err error) {
-	defer blame(name, &err)
 	file, parsed := data.(*parquet.File)
 	if !parsed {
-		if file, err = parquet.OpenFile(data, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
+		checked, err := tracefile.Read(name, data, size)
+		if err != nil {
 			return err
 		}
+		file = checked.Parquet
 	}
+	defer blame(name, &err)
 	leaves := map[string]int{}
 	for i, path := range file.Schema().Columns() {
 		leaves[path[0]] = i
@@ -63,7 +70,7 @@ func (s *Source) Add(name string, data io.ReaderAt, size int64) (err error) {
 		} else if n == 0 {
 			continue
 		}
-		g := &group{file: name, leaves: leaves, chunks: rows.ColumnChunks(), meta: &file.Metadata().RowGroups[i], rows: int(rows.NumRows())}
+		g := &group{file: name, data: file, leaves: leaves, chunks: rows.ColumnChunks(), meta: &file.Metadata().RowGroups[i], rows: int(rows.NumRows())}
 		g.findTimes()
 		s.groups = append(s.groups, g)
 	}
