@@ -39,8 +39,7 @@ func expectExactCount(t *testing.T, run *harness.Result, trace string) summary {
 func TestFileSizeLimit(t *testing.T) {
 	t.Parallel()
 	run := manyKernels(t).With("FILE_SIZE_LIMIT=100000").Traced().Run()
-	expectText(t, "stdout", run.Stdout, "done\n")
-	expectText(t, "stderr", run.Stderr, "too large")
+	expectOneWarning(t, run)
 	run.Hiptrace("recover", "trace.parquet").Run()
 	expectExactCount(t, run, "trace.parquet")
 }

@@ -25,6 +25,12 @@ func TestRecordIsTransparent(t *testing.T) {
 	harness.ReadTrace(t, run.Path("a run.parquet")).MatchDevice(run.Dispatches())
 }
 
+func TestRecordSeesAPreloadedRuntime(t *testing.T) {
+	t.Parallel()
+	hip := harness.AnyRuntime(t)
+	matchDevice(oneLaunch(t, hip).Preloading(hip.Library).Recorded().Run())
+}
+
 func TestRecordPassesOnSignals(t *testing.T) {
 	t.Parallel()
 	running := program(t, harness.AnyRuntime(t), "deaths", "die", "wait").Recorded().Start()

@@ -71,7 +71,7 @@ func TestSanitizers(t *testing.T) {
 			for _, scenario := range [][2]string{{"launches", "threads"}, {"launches", "entry_points"}, {"graphs", "captured"}, {"ranges", "nested"}, {"work", "modules"}} {
 				// HIP and the simulator are not instrumented, so what they do is not judged.
 				run := program(t, hip, scenario[0], scenario[1]).Preloading(preload...).With("HIPTRACE_ARGS=1",
-					"ASAN_OPTIONS=detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0",
+					"ASAN_OPTIONS=use_sigaltstack=0:detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0",
 					"TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1:report_thread_leaks=0:detect_deadlocks=0").Run()
 				counted(t, "lines on stderr", lines(run.Stderr), 1)
 				matchDevice(run)

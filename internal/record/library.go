@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -32,8 +34,10 @@ func FindLibrary() (string, error) {
 		libraryName, filepath.Join(filepath.Dir(self), "../lib"))
 }
 
-// preloading returns the variables that add the library to what is preloaded already. It goes last,
-// since a sanitizer's runtime insists on being first.
+var sanitizerRuntime = regexp.MustCompile(`^lib(clang_rt\.)?(a|hwa|l|m|t|ub)san`)
+
+// preloading returns the variables that add the library to what is preloaded already. It goes first,
+// or a preloaded HIP or ROCTx would hide it, but after a sanitizer's runtime, which insists on leading.
 func preloading(library string) []string {
 	var variables []string
 	// LD_PRELOAD has no way to quote a space.
@@ -42,7 +46,12 @@ func preloading(library string) []string {
 		library = filepath.Base(library)
 	}
 	if earlier := os.Getenv("LD_PRELOAD"); !strings.Contains(earlier, filepath.Base(library)) {
-		variables = append(variables, "LD_PRELOAD="+joined(earlier, library))
+		list := strings.FieldsFunc(earlier, func(r rune) bool { return r == ':' || r == ' ' })
+		at := 0
+		if len(list) > 0 && sanitizerRuntime.MatchString(filepath.Base(list[0])) {
+			at = 1
+		}
+		variables = append(variables, "LD_PRELOAD="+strings.Join(slices.Insert(list, at, library), ":"))
 	}
 	return variables
 }
