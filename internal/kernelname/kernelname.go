@@ -64,6 +64,9 @@ func demangled(symbol string) (name string) {
 			name = symbol
 		}
 	}()
+	if !isAffordable(symbol) {
+		return symbol
+	}
 	name, err := demangle.ToString(symbol, demangle.NoRust, demangle.MaxLength(maxNameLog2))
 	// A name that was cut off might equal another kernel's.
 	if err != nil || name == "" || len(name) >= 1<<maxNameLog2 {

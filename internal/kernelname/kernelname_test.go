@@ -75,7 +75,15 @@ func TestNamesBeyondTheLimitsStayMangled(t *testing.T) {
 	if start := doubling[:10+3*10]; Parse(start).Name == start {
 		t.Fatalf("%s should demangle", start)
 	}
-	for _, symbol := range []string{doubling, "_Z1f" + strings.Repeat("P", 1<<20) + "i"} {
+	// With a template parameter in it, the demangler's own tree doubles too.
+	copying := "_Z1fIiEv1PIT_T_E"
+	for _, previous := range "3456789ABCDEFGHIJKLMNOPQRSTUVWXYZ" {
+		copying += "S0_IS" + string(previous) + "_S" + string(previous) + "_E"
+	}
+	if start := copying[:16+5*11]; Parse(start).Name == start {
+		t.Fatalf("%s should demangle", start)
+	}
+	for _, symbol := range []string{doubling, copying, "_Z1f" + strings.Repeat("P", 1<<20) + "i"} {
 		if names := Parse(symbol); names.Name != symbol || len(names.Short) > maxShortBytes {
 			t.Errorf("%.40s... became %.40s..., short %q", symbol, names.Name, names.Short)
 		}
