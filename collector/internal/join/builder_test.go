@@ -1,0 +1,117 @@
+package join
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"unsafe"
+
+	"github.com/hiptrace/hiptrace/internal/spool"
+	"github.com/hiptrace/hiptrace/schemas"
+)
+
+// builder writes a spool as the shim would. Its ticks are nanoseconds.
+type builder struct {
+	lanes  [][][]byte
+	now    uint64
+	nextID map[int]uint64
+}
+
+const firstTick = 1e12
+
+func newBuilder(activity string) *builder {
+	b := &builder{now: firstTick, nextID: map[int]uint64{}}
+	for _, property := range []string{"activity\x00" + activity, "functions\x00hipCall\x00", fmt.Sprint("start_boot_ns\x00", b.now)} {
+		b.add(0, raw(spool.Text{Tag: spool.Tag{Type: spool.TypeProperty}, Bytes: uint32(len(property))}), []byte(property))
+	}
+	b.add(0, raw(spool.Device{Tag: spool.Tag{Type: spool.TypeDevice}}))
+	return b
+}
+
+func raw[T any](value T) []byte {
+	return slices.Clone(unsafe.Slice((*byte)(unsafe.Pointer(&value)), unsafe.Sizeof(value)))
+}
+
+func (b *builder) add(lane int, parts ...[]byte) {
+	record := slices.Concat(parts...)
+	record = append(record, make([]byte, -len(record)&7)...)
+	spool.Record(record).Tag().Words = uint16(len(record) / 8)
+	for lane >= len(b.lanes) {
+		b.lanes = append(b.lanes, nil)
+	}
+	b.lanes[lane] = append(b.lanes[lane], record)
+}
+
+func (b *builder) kernel(id uint32, symbol string) {
+	b.add(0, raw(spool.Text{Tag: spool.Tag{Type: spool.TypeKernel}, ID: id, Bytes: uint32(len(symbol))}), []byte(symbol))
+}
+
+func (b *builder) head(kind uint8) spool.Head {
+	b.now += 1000
+	return spool.Head{Tag: spool.Tag{Type: kind}, Start: b.now - 900, End: b.now}
+}
+
+func (b *builder) takeID(thread int) uint64 {
+	b.nextID[thread]++
+	return spool.OurID | uint64(2*thread+1)<<spool.SequenceBits | (b.nextID[thread] - 1)
+}
+
+func (b *builder) call(thread int, kind uint8, call spool.Call, rest ...[]byte) {
+	call.Head = b.head(kind)
+	b.add(2*thread+1, raw(call), slices.Concat(rest...))
+}
+
+func launchOf(kernel, blocks uint32, stream uint64) []byte {
+	return raw(spool.Launch{Stream: stream, Kernel: kernel, Grid: [3]uint32{blocks, 1, 1}, Block: [3]uint32{64, 1, 1}})
+}
+
+func (b *builder) launch(thread int, kernel, blocks uint32, stream uint64) uint64 {
+	b.add(2*thread+1, raw(b.head(spool.TypeLaunch)), launchOf(kernel, blocks, stream))
+	return b.takeID(thread)
+}
+
+// complete reports a kernel that lasted `lasts`; tests make that its number of blocks.
+func (b *builder) complete(id, begin uint64, lasts uint32, name string) {
+	var named []byte
+	if name != "" {
+		named = append(raw(spool.CompletionName{Hash: uint64(name[0])}), name...)
+	}
+	b.add(2, raw(spool.Completion{Tag: spool.Tag{Type: spool.TypeCompletion}, ID: id, BeginNs: begin, EndNs: begin + uint64(lasts)}), named)
+}
+
+func (b *builder) spool(t testing.TB) *spool.Spool {
+	var chunks [][]byte
+	for lane, records := range b.lanes {
+		for sequence := uint64(0); len(records) > 0; sequence++ {
+			chunk := make([]byte, unsafe.Sizeof(spool.ChunkHeader{}), spool.ChunkBytes)
+			for ; len(records) > 0 && len(chunk)+len(records[0]) <= cap(chunk); records = records[1:] {
+				chunk = append(chunk, records[0]...)
+			}
+			copy(chunk, raw(spool.ChunkHeader{State: spool.ChunkOpen, Lane: uint32(lane), Sequence: sequence, Used: uint32(len(chunk))}))
+			chunks = append(chunks, chunk[:cap(chunk)])
+		}
+	}
+	header := spool.Header{Magic: spool.Magic, Version: spool.Version, Chunks: uint32(len(chunks)), PairsWritten: 2}
+	header.Pairs[0] = spool.ClockPair{Ticks: firstTick, BootNs: firstTick}
+	header.Pairs[1] = spool.ClockPair{Ticks: b.now + 1e6, BootNs: b.now + 1e6}
+	memory := make([]byte, spool.ChunkBytes)
+	copy(memory, raw(header))
+	s, err := spool.New(append(memory, slices.Concat(chunks...)...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func drain(j *Joiner) {
+	j.Poll(true)
+	for more := true; more; {
+		more = j.Step()
+	}
+	j.Finish()
+}
+
+func (b *builder) events(t testing.TB) (events []schemas.Event) {
+	drain(New(b.spool(t), t.TempDir(), func(e *schemas.Event) { events = append(events, *e) }))
+	return events
+}
