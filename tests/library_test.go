@@ -2,6 +2,7 @@ package tests
 
 import (
 	"debug/elf"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -71,9 +72,16 @@ func TestSanitizers(t *testing.T) {
 			for _, scenario := range [][2]string{{"launches", "threads"}, {"launches", "entry_points"}, {"graphs", "captured"}, {"ranges", "nested"}, {"work", "modules"}} {
 				// HIP and the simulator are not instrumented, so what they do is not judged.
 				run := program(t, hip, scenario[0], scenario[1]).Preloading(preload...).With("HIPTRACE_ARGS=1",
+					"GORACE=log_path=race atexit_sleep_ms=0",
 					"ASAN_OPTIONS=use_sigaltstack=0:detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0",
 					"TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1:report_thread_leaks=0:detect_deadlocks=0").Run()
 				counted(t, "lines on stderr", lines(run.Stderr), 1)
+				// The collector's stderr leads nowhere, so the race detector writes a file.
+				for _, name := range files(t, run.Dir) {
+					if report, _ := os.ReadFile(run.Path(name)); strings.HasPrefix(name, "race") {
+						t.Fatalf("%s", report)
+					}
+				}
 				matchDevice(run)
 			}
 		})
