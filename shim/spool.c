@@ -25,8 +25,8 @@ enum {
   FIRST_CHUNKS = 7,
   FEWEST_CHUNKS = 3,  // definitions, and one thread's two lanes
   GROWTH_CHUNKS = 4,
-  SPARE_CHUNKS = 64,     // the collector keeps this many ready in a busy process
-  CHUNKS_PER_RING = 16,  // waking the collector is a system call
+  SPARE_CHUNKS = 96,     // the collector keeps this many ready in a busy process
+  CHUNKS_PER_RING = 48,  // waking the collector is a system call
   PAGE_BYTES = 4096,
 };
 

@@ -33,4 +33,3 @@ func Duration(text string) (time.Duration, error) {
 	}
 	return duration, nil
 }
-

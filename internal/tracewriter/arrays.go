@@ -50,7 +50,7 @@ type arraySource func(from, to int) arrow.Array
 func (s *ArrowStream) source(c *column) arraySource {
 	if c.PerRow {
 		c.pad(len(s.rows))
-		if c.list != nil {
+		if c.PerRow && c.Type == schemas.TypeStringList {
 			return rowListSource(c)
 		}
 		values := c.values

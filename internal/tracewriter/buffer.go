@@ -2,6 +2,7 @@ package tracewriter
 
 import (
 	"math"
+	"reflect"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -32,18 +33,13 @@ type buffer struct {
 	// whose descriptor has that slot's hash, or a stale one.
 	recent [1 << 10]int32
 	weight int
-
-	// current is the event being appended. Columns point into it, which saves a call per field.
-	current schemas.Event
-	place   int32
 }
 
 // column is a schemas.Column with its buffered values, if it is PerRow.
 type column struct {
 	schemas.Column
-	plain    *int64
-	nullable *schemas.Int
-	list     *schemas.List
+	// offset is where an Event holds a PerRow column, which saves a call per field.
+	offset uintptr
 
 	// present has a 1 for each row with a value. It ends at the last such row until padded.
 	present []byte
@@ -64,39 +60,42 @@ func newBuffer() *buffer {
 		if !c.PerRow {
 			continue
 		}
-		switch field := c.Field(&b.current).(type) {
+		var event schemas.Event
+		field := c.Field(&event)
+		c.offset = reflect.ValueOf(field).Pointer() - uintptr(unsafe.Pointer(&event))
+		switch field.(type) {
 		case *int64:
-			c.plain, b.required = field, append(b.required, c)
+			b.required = append(b.required, c)
 		case *schemas.Int:
-			c.nullable, b.optional = field, append(b.optional, c)
+			b.optional = append(b.optional, c)
 		case *schemas.List:
-			c.list, b.lists = field, append(b.lists, c)
+			b.lists = append(b.lists, c)
 		}
 	}
 	return b
 }
 
+func fieldOf[T any](e *schemas.Event, c *column) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(e), c.offset))
+}
+
 func (b *buffer) Append(e *schemas.Event) {
-	if e.Descriptor != b.current.Descriptor {
-		b.place = b.placeOf(e.Descriptor)
-	}
-	b.current = *e
-	row := len(b.rows)
-	b.rows = append(b.rows, b.place)
-	b.weight += b.rowWeights[b.place]
+	row, place := len(b.rows), b.placeOf(e.Descriptor)
+	b.rows = append(b.rows, place)
+	b.weight += b.rowWeights[place]
 	for _, c := range b.required {
-		c.values = append(c.values, *c.plain)
+		c.values = append(c.values, *fieldOf[int64](e, c))
 	}
 	for _, c := range b.optional {
-		if c.nullable.Valid {
-			c.add(row, c.nullable.Value)
+		if field := fieldOf[schemas.Int](e, c); field.Valid {
+			c.add(row, field.Value)
 		}
 	}
 	for _, c := range b.lists {
-		if *c.list != "" {
-			c.text = append(c.text, validText(string(*c.list))...)
+		if list := *fieldOf[schemas.List](e, c); list != "" {
+			c.text = append(c.text, validText(string(list))...)
 			c.add(row, int64(len(c.text)))
-			b.weight += 2 * len(*c.list)
+			b.weight += 2 * len(list)
 		}
 	}
 }
@@ -146,7 +145,7 @@ func (b *buffer) reset() {
 	clear(b.descriptors)
 	clear(b.places)
 	b.rows, b.descriptors, b.rowWeights = b.rows[:0], b.descriptors[:0], b.rowWeights[:0]
-	b.current, b.weight = schemas.Event{}, 0
+	b.weight = 0
 }
 
 func validText(text string) string {

@@ -63,7 +63,7 @@ func (e *chunkEncoder) chunk(c *column) format.ColumnMetaData {
 		dictionary, data = e.sharedPages(c, s)
 	case len(c.values) == 0:
 		data = e.nullPage(c)
-	case c.list != nil:
+	case c.PerRow && c.Type == schemas.TypeStringList:
 		data = e.rowListPage(c)
 	default:
 		chunk.Statistics = numberBounds(c.Type, c.values)

@@ -8,25 +8,22 @@ import (
 	"github.com/hiptrace/hiptrace/schemas"
 )
 
-// startRow fills in what every call's row has.
+// startRow fills an empty row with what every call has.
 func (j *Joiner) startRow(r *row, l *lane, head *spool.Head) {
-	*r = row{
-		Traits:   traits{Thread: l.Thread, Status: head.Status, Stream: none, Device: head.Tag.Device, API: head.Tag.API},
-		Start:    j.Clock.Ns(head.Start),
-		Duration: none,
-		Bytes:    none,
-	}
+	t := &r.Traits
+	t.Thread, t.Stream, t.Device, t.API = l.Thread, none, head.Tag.Device, head.Tag.API
+	r.Start, r.Duration, r.Bytes = j.Clock.Ns(head.Start), none, none
 	if end := head.Ended(); end != 0 {
-		r.Duration = max(j.Clock.Ns(end)-r.Start, 0)
+		t.Status, r.Duration = head.Status, max(j.Clock.Ns(end)-r.Start, 0)
 	} else {
-		r.Traits.Status, r.Traits.Flags = 0, noStatus
+		t.Flags = noStatus
 	}
 	if head.Tag.Flags&spool.FlagPaused != 0 {
 		r.Traits.Flags |= paused
 	}
 	if len(j.Threads) > 0 {
-		if t := j.Threads[l.Thread]; t != nil {
-			t.apply(&r.Traits)
+		if thread := j.Threads[l.Thread]; thread != nil {
+			thread.apply(t)
 		}
 	}
 	if j.Now = max(j.Now, r.Start+r.Duration); j.FirstNs == 0 {
@@ -104,7 +101,8 @@ func (j *Joiner) takeLaunch(l *lane, record spool.Record) {
 		}
 		j.startRow(r, l, head)
 		j.placeOn(r, l, launch.Stream)
-		r.Traits.Kernel, r.Traits.Shape = launch.Kernel, shapeOf(launch)
+		r.Traits.Kernel = launch.Kernel
+		r.Traits.Shape.take(launch)
 		flags := head.Tag.Flags
 		if flags&spool.FlagWorkItems != 0 {
 			r.Traits.Shape.InWorkItems = 1

@@ -22,21 +22,32 @@ func (j *Joiner) writeGraph(w *work) {
 	if j.selection.within != nil && j.selection.isWithin(w.Row.Traits.Range) {
 		run.flags |= launchedWithin
 	}
-	reports := slices.DeleteFunc(w.Reports, func(r report) bool { return r.Work == spool.WorkOther })
-	// A record without its time has lost its place in the order too.
-	if slices.ContainsFunc(reports, func(r report) bool { return r.Ran.Begin == 0 }) {
-		unplaced := map[string]bool{}
-		for _, r := range reports {
-			unplaced[r.Name] = unplaced[r.Name] || r.Ran.Begin == 0
-		}
-		reports = slices.DeleteFunc(reports, func(r report) bool { return unplaced[r.Name] })
-	}
-	slices.SortStableFunc(reports, func(a, b report) int { return cmp.Compare(a.Ran.Begin, b.Ran.Begin) })
+	reports := inOrder(w.Reports)
 	if run.plan == nil {
 		run.writeUnplanned(reports)
-	} else if groups := j.groupsOf(run.plan); !run.writeChain(groups.chain, reports) {
+	} else if groups := j.groupsOf(run.plan); !run.writeChain(groups, reports) {
 		run.writeByName(groups, run.unlessMisnamed(groups, reports))
 	}
+}
+
+// inOrder sorts the records by when they began, and leaves out those that say nothing of the order.
+func inOrder(reports []report) []report {
+	usual, previous := true, int64(1)
+	for i := range reports {
+		r := &reports[i]
+		usual, previous = usual && r.Work != spool.WorkOther && r.Ran.Begin >= previous, r.Ran.Begin
+	}
+	if usual {
+		return reports
+	}
+	// One record without its time puts the places of all its namesakes in doubt.
+	unplaced := map[string]bool{}
+	for _, r := range reports {
+		unplaced[r.Name] = unplaced[r.Name] || (r.Ran.Begin == 0 && r.Work != spool.WorkOther)
+	}
+	reports = slices.DeleteFunc(reports, func(r report) bool { return r.Work == spool.WorkOther || unplaced[r.Name] })
+	slices.SortStableFunc(reports, func(a, b report) int { return cmp.Compare(a.Ran.Begin, b.Ran.Begin) })
+	return reports
 }
 
 // writeNode writes the row of the node at `place`, as `node` describes it.
@@ -68,7 +79,8 @@ func (run *graphRun) writeUnplanned(reports []report) {
 
 // writeChain reports false, and writes nothing, unless the records fit the chain. The runtime may
 // carry out a copy or fill in several parts, or on the CPU.
-func (run *graphRun) writeChain(chain []int32, reports []report) bool {
+func (run *graphRun) writeChain(groups *groups, reports []report) bool {
+	chain := groups.chain
 	if len(chain) == 0 {
 		return false
 	}
@@ -79,8 +91,7 @@ func (run *graphRun) writeChain(chain []int32, reports []report) bool {
 	for i := 0; i < len(chain); {
 		t := &nodes[chain[i]].Row.Traits
 		if t.Kind == kindKernel {
-			if len(reports) == 0 || reports[0].Work != spool.WorkKernel ||
-				(run.Timing != byCommand && reports[0].Name != run.symbol(t.Kernel)) {
+			if len(reports) == 0 || reports[0].Work != spool.WorkKernel || reports[0].Name != groups.chainSymbols[i] {
 				return false
 			}
 			times[i], reports, i = reports[0].Ran, reports[1:], i+1
@@ -116,9 +127,9 @@ func (run *graphRun) unlessMisnamed(groups *groups, reports []report) []report {
 	if someUnnamed || len(kernels) != int(groups.kernelCount) {
 		return reports
 	}
-	for _, place := range groups.chain {
-		if t := &run.plan.Nodes[place].Row.Traits; t.Kind == kindKernel {
-			if kernels[0].Name != run.symbol(t.Kernel) {
+	for i, place := range groups.chain {
+		if run.plan.Nodes[place].Row.Traits.Kind == kindKernel {
+			if kernels[0].Name != groups.chainSymbols[i] {
 				return slices.DeleteFunc(reports, isKernel)
 			}
 			kernels = kernels[1:]

@@ -10,7 +10,9 @@ import (
 )
 
 const (
-	// mostEarly is how many reports are put by, while there are calls to read, before their lane waits.
+	// While there are calls to read, a lane waits at a report whose call is among them. Once this much
+	// work is waiting, that call may be long unfinished, and the report is put by.
+	crowded   = 8192
 	mostEarly = 256
 	// earlyPolls is how often a report with an unknown alias is tried again.
 	earlyPolls = 3
@@ -59,20 +61,22 @@ func (j *Joiner) readCompletions(caughtUp bool) (more bool) {
 }
 
 func (j *Joiner) readLane(cursor *spool.Cursor, caughtUp bool) (more bool) {
-	for range 4 * callsPerStep {
+	for range reportsPerStep {
 		record := j.spool.Peek(cursor)
 		if record == nil {
 			return false
 		}
 		// Keeping in step with the calls keeps memory small, however far behind we are.
-		mayRunAhead := caughtUp || len(j.Waiting.Early) < mostEarly
+		mayRunAhead := caughtUp || (j.Waiting.count > crowded && len(j.Waiting.Early) < mostEarly)
 		if a, _ := spool.As[spool.Alias](record); a != nil && a.Tag.Type == spool.TypeAlias {
 			if !caughtUp && !j.isTaken(a.ID) {
 				return false
 			}
 			j.Waiting.Aliases[a.Alias] = alias{a.ID, a.Tag.Flags != 0, j.Now}
 		} else if c, rest := spool.As[spool.Completion](record); c != nil && c.Tag.Type == spool.TypeCompletion {
-			r := report{ID: c.ID, Ran: interval{int64(c.BeginNs), int64(c.EndNs)}, Work: c.Tag.Flags, Node: c.Tag.Device}
+			var r report
+			r.ID, r.Work, r.Node = c.ID, c.Tag.Flags, c.Tag.Device
+			r.Ran.Begin, r.Ran.End = int64(c.BeginNs), int64(c.EndNs)
 			if len(rest) > 0 {
 				j.readName(&r, rest)
 			}
@@ -90,20 +94,31 @@ func (j *Joiner) readLane(cursor *spool.Cursor, caughtUp bool) (more bool) {
 	return true
 }
 
-// readName also tells the runtime's own copy and fill kernels from the program's.
+// knownName is a kernel's name, and what the kernel does: the runtime has its own for copies and fills.
+type knownName struct {
+	hash uint64
+	text string
+	work uint8
+}
+
 func (j *Joiner) readName(r *report, data []byte) {
 	name, text := spool.As[spool.CompletionName](data)
-	if _, known := j.Waiting.Names[name.Hash]; !known && len(text) > 0 {
-		j.Waiting.Names[name.Hash] = strings.TrimSuffix(cText(text), ".kd")
-	}
-	r.Name = j.Waiting.Names[name.Hash]
-	if own, isOwn := strings.CutPrefix(r.Name, runtimeKernelPrefix); isOwn {
-		if r.Work = spool.WorkOther; strings.HasPrefix(own, "fill") {
-			r.Work = spool.WorkFill
-		} else if strings.HasPrefix(own, "copy") {
-			r.Work = spool.WorkCopy
+	known := &j.recentNames[name.Hash>>32%uint64(len(j.recentNames))]
+	if known.hash != name.Hash {
+		if _, seen := j.Waiting.Names[name.Hash]; !seen && len(text) > 0 {
+			j.Waiting.Names[name.Hash] = strings.TrimSuffix(cText(text), ".kd")
+		}
+		*known = knownName{name.Hash, j.Waiting.Names[name.Hash], spool.WorkKernel}
+		switch {
+		case strings.HasPrefix(known.text, runtimeKernelPrefix+"fill"):
+			known.work = spool.WorkFill
+		case strings.HasPrefix(known.text, runtimeKernelPrefix+"copy"):
+			known.work = spool.WorkCopy
+		case strings.HasPrefix(known.text, runtimeKernelPrefix):
+			known.work = spool.WorkOther
 		}
 	}
+	r.Name, r.Work = known.text, known.work
 }
 
 // deliver gives a report to its call. It returns false if it has to be tried again later.

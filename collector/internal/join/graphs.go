@@ -134,7 +134,8 @@ func (j *Joiner) listedNode(call *spool.Call, launch *spool.Launch) node {
 	t := &n.Row.Traits
 	switch call.Span.Mode {
 	case spool.NodeKernel:
-		t.Kind, t.Kernel, t.Shape = kindKernel, launch.Kernel, shapeOf(launch)
+		t.Kind, t.Kernel = kindKernel, launch.Kernel
+		t.Shape.take(launch)
 	case spool.NodeCopy:
 		t.Kind = kindCopy
 	case spool.NodeFill:

@@ -16,7 +16,8 @@ import (
 
 const (
 	// callsPerStep keeps calls and their completions close together, in the cache and in memory.
-	callsPerStep = 4096
+	callsPerStep   = 256
+	reportsPerStep = 4096
 	// marginTicks covers a stamp that was taken before an earlier store became visible.
 	marginTicks = 20000
 	// longestHoldNs is how long other threads' calls wait for an unfinished free, destroy or unload.
@@ -40,11 +41,8 @@ type Joiner struct {
 
 	functions   []string
 	selection   *selection
-	descriptors map[traits]*schemas.Descriptor
-	last        struct {
-		traits     traits
-		descriptor *schemas.Descriptor
-	}
+	descriptors map[traits]*described
+	last        *described
 	// common holds the columns that are the same for the whole process.
 	common         schemas.Descriptor
 	interner       tracewriter.Interner
@@ -53,6 +51,12 @@ type Joiner struct {
 	spareWork      []*work
 	times          []interval
 	discardedBytes int64
+	// lastStream and recentNames save a map lookup for each row.
+	lastStream struct {
+		handle uint64
+		stream
+	}
+	recentNames [256]knownName
 	// Warn receives what is wrong with the user's settings.
 	Warn  func(line string)
 	Watch Watch

@@ -135,7 +135,7 @@ func TestGraphNodesGetTheirOwnShapeOrNone(t *testing.T) {
 func TestSavedStateGoesOnAsIfNeverStopped(t *testing.T) {
 	for _, activity := range []string{"ids", "names"} {
 		random := rand.New(rand.NewPCG(5, 6))
-		b := launches(random, activity, 5*callsPerStep, 1)
+		b := launches(random, activity, 20*callsPerStep, 1)
 		b.call(1, spool.TypeRangePush, spool.Call{}, []byte("outer"))
 		for range 150 {
 			randomGraph(b, random, 12, true)

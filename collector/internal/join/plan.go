@@ -160,8 +160,9 @@ type groups struct {
 	kernels       []group
 	bySymbol      map[string]int
 	copies, fills group
-	// chain lists the nodes that run, if they run one after another.
+	// chain lists the nodes that run, if they run one after another, and chainSymbols their records' names.
 	chain                      []int32
+	chainSymbols               []string
 	kernelCount, transferCount int32
 }
 
@@ -175,8 +176,12 @@ func (j *Joiner) groupsOf(p *plan) *groups {
 		if n.Disabled || n.Row.Traits.Kind == kindCall {
 			continue
 		}
+		symbol := j.symbol(n.Row.Traits.Kernel)
+		if j.Timing == byCommand {
+			symbol = ""
+		}
 		if o.chain {
-			g.chain = append(g.chain, i)
+			g.chain, g.chainSymbols = append(g.chain, i), append(g.chainSymbols, symbol)
 		}
 		switch n.Row.Traits.Kind {
 		case kindCopy:
@@ -184,10 +189,6 @@ func (j *Joiner) groupsOf(p *plan) *groups {
 		case kindMemset:
 			g.fills.nodes = append(g.fills.nodes, i)
 		default:
-			symbol := j.symbol(n.Row.Traits.Kernel)
-			if j.Timing == byCommand {
-				symbol = ""
-			}
 			if _, known := g.bySymbol[symbol]; !known {
 				g.bySymbol[symbol] = len(g.kernels)
 				g.kernels = append(g.kernels, group{symbol: symbol})

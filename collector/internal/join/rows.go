@@ -1,8 +1,6 @@
 package join
 
 import (
-	"math"
-
 	"github.com/hiptrace/hiptrace/internal/occupancy"
 	"github.com/hiptrace/hiptrace/internal/spool"
 	"github.com/hiptrace/hiptrace/schemas"
@@ -89,28 +87,35 @@ type row struct {
 // interval is when something ran on the device. The zero value is unknown.
 type interval struct{ Begin, End int64 }
 
-func (j *Joiner) forgetDescriptors() {
-	j.descriptors = map[traits]*schemas.Descriptor{}
-	j.last.traits.Kind = math.MaxUint8
+// described is the descriptor for some traits, or nil if the user chose not to record such rows.
+type described struct {
+	traits     traits
+	descriptor *schemas.Descriptor
+	// next is what followed last time. Programs loop, so it usually saves hashing the traits.
+	next *described
 }
 
-// descriptor returns nil for rows that the user chose not to record.
+func (j *Joiner) forgetDescriptors() {
+	j.descriptors, j.last = map[traits]*described{}, new(described)
+}
+
 func (j *Joiner) descriptor(t *traits) *schemas.Descriptor {
-	if *t == j.last.traits {
-		return j.last.descriptor
-	}
-	d, known := j.descriptors[*t]
-	if !known {
-		if len(j.descriptors) >= mostDescriptors {
-			clear(j.descriptors)
+	d := j.last.next
+	if d == nil || d.traits != *t {
+		if d = j.descriptors[*t]; d == nil {
+			if len(j.descriptors) >= mostDescriptors {
+				j.forgetDescriptors()
+			}
+			d = &described{traits: *t, descriptor: j.describe(t)}
+			if !j.selection.keeps(d.descriptor, t.Flags&launchedWithin != 0) {
+				d.descriptor = nil
+			}
+			j.descriptors[*t] = d
 		}
-		if d = j.describe(t); !j.selection.keeps(d, t.Flags&launchedWithin != 0) {
-			d = nil
-		}
-		j.descriptors[*t] = d
+		j.last.next = d
 	}
-	j.last.traits, j.last.descriptor = *t, d
-	return d
+	j.last = d
+	return d.descriptor
 }
 
 func unlessNone[T int16 | int32 | int64](value T) schemas.Int {
@@ -189,8 +194,10 @@ func (s *shape) fill(d *schemas.Descriptor, cutsBlocks bool) (workItems int64) {
 	return workItems
 }
 
-func shapeOf(launch *spool.Launch) shape {
-	return shape{Grid: launch.Grid, Block: launch.Block, SharedBytes: launch.SharedBytes}
+func (s *shape) take(launch *spool.Launch) {
+	s.Grid = launch.Grid
+	s.Block = launch.Block
+	s.SharedBytes = launch.SharedBytes
 }
 
 // write emits a row.

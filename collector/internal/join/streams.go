@@ -29,19 +29,23 @@ func (j *Joiner) placeOn(r *row, l *lane, handle uint64) {
 		}
 		t.Stream = l.OwnStreams[t.Device]
 	default:
-		s, known := j.Streams[handle]
-		if !known && !r.succeeded() {
-			return
+		if handle != j.lastStream.handle {
+			s, known := j.Streams[handle]
+			if !known && !r.succeeded() {
+				return
+			}
+			if !known {
+				s = j.newStream(handle, t.Device)
+			}
+			j.lastStream.handle, j.lastStream.stream = handle, s
 		}
-		if !known {
-			s = j.newStream(handle, t.Device)
-		}
-		t.Stream, t.Device = s.Number, s.Device
+		t.Stream, t.Device = j.lastStream.Number, j.lastStream.Device
 	}
 }
 
 func (j *Joiner) newStream(handle uint64, device int16) stream {
 	j.LastStream++
+	j.lastStream.handle = 0
 	j.Streams[handle] = stream{j.LastStream, device}
 	return j.Streams[handle]
 }
@@ -69,6 +73,7 @@ func (j *Joiner) takeOrdering(l *lane, call *spool.Call, r *row) {
 		k = kindStreamDestroy
 		if j.placeOn(r, l, call.Stream); r.succeeded() {
 			delete(j.Streams, call.Stream)
+			j.lastStream.handle = 0
 		}
 	case spool.TypeDeviceSync:
 		j.noteSynchronised(r)

@@ -44,6 +44,20 @@ type workQueue struct {
 	Next   uint64
 	window []*work
 	live   int
+	// room is the array that the window slides through.
+	room []*work
+}
+
+func (q *workQueue) push(w *work) {
+	if count := len(q.window); count == cap(q.window) {
+		if 2*count >= len(q.room) {
+			q.room = make([]*work, 4*count+16)
+		}
+		copy(q.room, q.window)
+		clear(q.room[count:])
+		q.window = q.room[:count]
+	}
+	q.window = append(q.window, w)
 }
 
 // waiting is what joins calls to activity records.
@@ -76,7 +90,9 @@ func (j *Joiner) newWork(l *lane) *work {
 	var w *work
 	if last := len(j.spareWork) - 1; last >= 0 {
 		w, j.spareWork = j.spareWork[last], j.spareWork[:last]
-		*w = work{Reports: w.Reports[:0]}
+		reports := w.Reports[:0]
+		*w = work{}
+		w.Reports = reports
 	} else {
 		w = new(work)
 	}
@@ -85,7 +101,7 @@ func (j *Joiner) newWork(l *lane) *work {
 }
 
 func (j *Joiner) recycle(w *work) {
-	if len(j.spareWork) < 4*callsPerStep {
+	if len(j.spareWork) < crowded {
 		j.spareWork = append(j.spareWork, w)
 	}
 }
@@ -93,7 +109,7 @@ func (j *Joiner) recycle(w *work) {
 // skipWork uses up the id of a call that waits for nothing.
 func (j *Joiner) skipWork(l *lane, w *work) {
 	if l.Queue.Next++; len(l.Queue.window) > 0 {
-		l.Queue.window = append(l.Queue.window, nil)
+		l.Queue.push(nil)
 		j.trim(&l.Queue)
 	}
 	j.recycle(w)
@@ -108,7 +124,7 @@ func (j *Joiner) await(l *lane, w *work) {
 	}
 	q := &l.Queue
 	q.Next++
-	q.window = append(q.window, w)
+	q.push(w)
 	q.live++
 	j.Waiting.count++
 	j.trim(q)
@@ -121,7 +137,7 @@ func (w *work) isReported() bool { return w.Kernels <= 0 && w.Commands <= 0 }
 
 // trim keeps the window from growing behind one long kernel. Its first entry is never a gap.
 func (j *Joiner) trim(q *workQueue) {
-	for len(q.window) > 0 && (q.window[0] == nil || len(q.window) > 2*q.live+callsPerStep) {
+	for len(q.window) > 0 && (q.window[0] == nil || len(q.window) > 2*q.live+crowded) {
 		if oldest := q.window[0]; oldest != nil {
 			j.Waiting.setAside(oldest)
 			q.live--
