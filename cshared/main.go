@@ -36,7 +36,7 @@ type process struct{}
 
 func (process) Spool() (memory []byte, folder string) {
 	size := (int(C.ht_spool.chunk_limit) + 1) * spool.ChunkBytes
-	return unsafe.Slice((*byte)(unsafe.Pointer(C.ht_spool)), size), C.GoString(&C.ht_spool_folder[0])
+	return unsafe.Slice((*byte)(unsafe.Pointer(C.ht_spool)), size), C.GoString((*C.char)(unsafe.Pointer(&C.ht_spool_folder)))
 }
 
 func (process) Await(timeout time.Duration) { C.ht_await_doorbell(C.int(timeout.Milliseconds())) }

@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "../shim/bridge.h"
-#include "_cgo_export.h"
 
 #ifndef SYS_close_range
 #define SYS_close_range 436
@@ -21,6 +20,8 @@ enum { UNSHARE_BEFORE_CLOSING = 2, MOST_DESCRIPTORS = 1 << 20 };
 
 // Weak, so that `go vet` and `go test` can link this package without defer.ld.
 extern void (*go_init_begin[])(int, char **, char **) __attribute__((weak));
+
+void htCollect(void);  // main.go
 
 static sem_t decided;
 static bool can_start;

@@ -96,7 +96,7 @@ func (b *builder) spool(t testing.TB) *spool.Spool {
 	header.Pairs[1] = spool.ClockPair{Ticks: b.now + 1e6, BootNs: b.now + 1e6}
 	memory := make([]byte, spool.ChunkBytes)
 	copy(memory, raw(header))
-	s, err := spool.New(append(memory, slices.Concat(chunks...)...))
+	s, err := spool.New(slices.Concat(memory, slices.Concat(chunks...)))
 	if err != nil {
 		t.Fatal(err)
 	}
