@@ -78,18 +78,10 @@ func TestForkedGraphNeverGuessesAShape(t *testing.T) {
 func TestReplaysOfALargeGraph(t *testing.T) {
 	t.Parallel()
 	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
-		run := hip.Command(t, "graphs", "decode", "1").Traced().Run()
+		run := hip.Command(t, "graphs", "decode").Traced().Run()
 		trace := run.Trace()
 		kernels := counted(t, "kernels", trace.Kernels(), 200*512)
 		expect(t, "parents", distinct(kernels, func(r *harness.Row) int64 { return r.ParentID }), 200)
 		trace.MatchDevice(run.Dispatches())
 	})
-}
-
-// When replays queue up, HIP 6.3.3 can report a barrier's time as that of a graph's first kernel, and each
-// kernel's as that of the next. Its records do not show this, so the times are not compared here.
-func TestQueuedReplaysOfALargeGraph(t *testing.T) {
-	t.Parallel()
-	run := harness.HIP6(t).Command(t, "graphs", "decode", "200").Traced().Run()
-	run.Trace().MatchLaunches(run.Dispatches())
 }

@@ -135,12 +135,12 @@ static void updated() {
   replay(whole, 1);
 }
 
-// Usage: decode BATCH, the number of replays between synchronisations.
+// The replays queue up, which is when HIP 6 by itself would mix up their times.
 static void decode() {
   const hipGraphExec_t exec = instantiate(capture([] {
     for (unsigned i = 1; i <= 512; ++i) (i % 3 ? alpha : beta)<<<i, 64, 0, stream>>>(i);
   }));
-  for (int batch = std::atoi(arguments[0]), done = 0; done < 200; done += batch) replay(exec, batch);
+  replay(exec, 200);
 }
 
 int main(int argc, char **argv) {
