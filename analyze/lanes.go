@@ -17,6 +17,10 @@ const (
 	sharedLanes, fewestLanes, mostLanes = 512, 2, 32
 	// maxCountedLanes bounds memory where a program makes streams or threads without end.
 	maxCountedLanes = 100_000
+	// A process with more streams than this has the busiest on top, where they are seen.
+	numberedStreams = 8
+	// Where there are too many streams anyway, one needs this share of their time to stay on its own.
+	leastLaneShare = 0.0002
 )
 
 // Values of Lane.Kind.
@@ -57,36 +61,38 @@ func sides(r *scan.Rows, i int32, work bool) (onHost, onGPU bool) {
 	return r.Duration[i] != scan.Null || !onGPU, onGPU
 }
 
-// laneCensus counts the spans of each lane.
-type laneCensus struct{ counts groups[laneKey, int64] }
+// laneCensus counts the spans of each lane, and totals their time.
+type laneCensus struct{ counts groups[laneKey, sum] }
 
 func (c *laneCensus) visitor() scan.Visitor {
 	return scan.Visitor{Columns: laneColumns, Visit: func(r *scan.Rows) {
-		work, host, gpu := isGPUWork(r.Descriptor), int64(0), int64(0)
+		work, host, gpu := isGPUWork(r.Descriptor), sum{}, sum{}
 		for _, i := range r.Index {
 			onHost, onGPU := sides(r, i, work)
-			host, gpu = host+oneIf(onHost), gpu+oneIf(onGPU)
+			host.merge(sum{rows: oneIf(onHost), total: max(r.Duration[i], 0)})
+			gpu.merge(sum{rows: oneIf(onGPU), total: max(r.GPUDuration[i], 0)})
 		}
 		c.add(hostLane(r.Descriptor), host)
 		c.add(gpuLane(r.Descriptor), gpu)
 	}}
 }
 
-func (c *laneCensus) add(key laneKey, spans int64) {
-	if spans == 0 {
+func (c *laneCensus) add(key laneKey, spans sum) {
+	if spans.rows == 0 {
 		return
 	}
 	if !c.counts.fits(key, maxCountedLanes) {
 		key = key.shared()
 	}
-	c.counts.update(key, func(n *int64) { *n += spans })
+	c.counts.update(key, func(all *sum) { all.merge(spans) })
 }
 
 // plan chooses the lanes, from top to bottom, and gives their counts and the processes left out.
 func (c *laneCensus) plan(t *Trace) (keys []laneKey, counts map[laneKey]int64, leftOut int) {
-	place := map[int64]int{}
-	for key := range c.counts.all() {
+	place, lanes := map[int64]int{}, map[laneKey]*sum{}
+	for key, spans := range c.counts.all() {
 		keys, place[key.process] = append(keys, key), 0
+		entryOf(lanes, key.shared()).merge(sum{rows: 1, total: spans.total})
 	}
 	processes := slices.SortedFunc(maps.Keys(place), func(a, b int64) int {
 		// By rank, then pid.
@@ -97,14 +103,20 @@ func (c *laneCensus) plan(t *Trace) (keys []laneKey, counts map[laneKey]int64, l
 	}
 	order := func(a, b laneKey) int {
 		position := func(k laneKey) []int64 {
+			busy := c.counts.get(k).total * oneIf(k.kind == laneStream && lanes[k.shared()].rows > numberedStreams)
 			return []int64{
 				int64(place[k.process]), oneIf(k.kind == laneStream), oneIf(k.others),
-				orNull(k.device), orNull(k.id), oneIf(k.kind == laneThread), int64(k.depth),
+				orNull(k.device), -busy, orNull(k.id), oneIf(k.kind == laneThread), int64(k.depth),
 			}
 		}
 		return slices.Compare(position(a), position(b))
 	}
-	slices.SortFunc(keys, func(a, b laneKey) int { return cmp.Or(cmp.Compare(*c.counts.get(b), *c.counts.get(a)), order(a, b)) })
+	slices.SortFunc(keys, func(a, b laneKey) int {
+		if byTime := cmp.Compare(c.counts.get(b).total, c.counts.get(a).total); byTime != 0 {
+			return byTime
+		}
+		return order(a, b)
+	})
 
 	room := min(max(sharedLanes/max(len(processes), 1), fewestLanes), mostLanes)
 	counts, taken := map[laneKey]int64{}, map[laneKey]int{}
@@ -112,11 +124,12 @@ func (c *laneCensus) plan(t *Trace) (keys []laneKey, counts map[laneKey]int64, l
 		if place[key.process] >= maxLaneProcesses {
 			continue
 		}
-		spans := *c.counts.get(key)
-		if taken[key.shared()]++; taken[key.shared()] > room {
+		spans, all := c.counts.get(key), lanes[key.shared()]
+		minor := all.rows > int64(room) && key.kind == laneStream && float64(spans.total) < leastLaneShare*float64(all.total)
+		if taken[key.shared()]++; taken[key.shared()] > room || minor {
 			key = key.shared()
 		}
-		counts[key] += spans
+		counts[key] += spans.rows
 	}
 	return slices.SortedFunc(maps.Keys(counts), order), counts, max(len(processes)-maxLaneProcesses, 0)
 }

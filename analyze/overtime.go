@@ -27,8 +27,8 @@ func newAxis(from, to int64) axis {
 	const far = math.MaxInt64/2 - maxSteps
 	from = min(max(from, -far), far)
 	to = max(min(to, far), from+1)
-	step := (to - from + maxSteps - 1) / maxSteps
-	return axis{from, to, step, int((to - from + step - 1) / step)}
+	step := (to-from-1)/maxSteps + 1
+	return axis{from, to, step, int((to-from-1)/step + 1)}
 }
 
 func (a axis) stepOf(at int64) int  { return int((min(max(at, a.from), a.to-1) - a.from) / a.step) }
@@ -211,7 +211,7 @@ func (l *levelSteps) table() *Table {
 		return cmp.Or(cmp.Compare(b.peak, a.peak), cmp.Compare(l.memory.place(a), l.memory.place(b)), cmp.Compare(a.memory, b.memory))
 	})
 	if len(pools) > maxLevelPools {
-		table.note("showing the %d of %d pools with the highest peaks", maxLevelPools, len(pools))
+		table.note("the chart of memory shows the %d of %d pools with the highest peaks", maxLevelPools, len(pools))
 		pools = pools[:maxLevelPools]
 	}
 	for _, p := range pools {

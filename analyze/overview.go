@@ -77,6 +77,11 @@ func (t *Trace) overview(f Filter, limits spanLimits) (*Overview, error) {
 	o.FromNs, o.ToNs, o.StepNs = axis.from-t.start, axis.to-t.start, axis.step
 	o.Breakdown, o.Busy = busy.breakdownTable(s.timeline), busy.table(t)
 	o.Memory, o.Levels, o.Timeline = levels.memory.table(), levels.table(), spans.timeline()
+	if !f.IsZero() && len(o.Memory.Rows) > 0 {
+		for _, table := range []*Table{o.Memory, o.Levels} {
+			table.note("memory counts only the allocations that the filters keep")
+		}
+	}
 	return o, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -23,7 +24,9 @@ type Timeline struct {
 	// ResolutionNs is 0 if each span is one event. Otherwise, in the lanes that have too many, short
 	// events that begin this close together share a span.
 	ResolutionNs int64
-	Notes        []string
+	// DetailedNs is about how long a window can be, on average, and have nothing merged.
+	DetailedNs int64
+	Notes      []string
 }
 
 // Lane is a stream, a host thread, or one depth of a thread's ranges.
@@ -66,6 +69,7 @@ type spans struct {
 	names      kernelNames
 	axis       axis
 	resolution int64
+	detailed   int64
 	keys       []laneKey
 	index      map[laneKey]int32
 	lanes      []laneFiller
@@ -92,7 +96,8 @@ func newSpans(s *survey, a axis, census *laneCensus, limits spanLimits) *spans {
 	perLane := limits.exact
 	if totalWith(limits.exact+1) > limits.exact {
 		perLane = 1 + int64(sort.Search(int(limits.merged), func(n int) bool { return totalWith(int64(n)+2) > limits.merged }))
-		p.resolution = (a.to - a.from + perLane - 1) / perLane
+		p.resolution = (a.to-a.from-1)/perLane + 1
+		p.detailed = int64(0.9 * float64(a.to-a.from) * float64(limits.exact) / float64(totalWith(math.MaxInt64)))
 	}
 	for i, key := range keys {
 		p.index[key], p.lanes[i].nextAlone = int32(i), scan.Null
@@ -142,14 +147,14 @@ func (p *spans) visit(r *scan.Rows) {
 		onHost, onGPU := sides(r, i, work)
 		if onHost && hasThread {
 			if exact {
-				callID = p.idOf(detailed(call, r, i))
+				callID = p.idOf(withDetail(call, r, i))
 			}
 			emit(thread, callID, r.Start[i], r.Duration[i], 0)
 		}
 		if onGPU && hasStream {
 			delay := int64(0)
 			if exact {
-				l := detailed(run, r, i)
+				l := withDetail(run, r, i)
 				if r.GPUDelay[i] != scan.Null && hasThread {
 					l.launchLane, delay = schemas.Some(thread), r.GPUDelay[i]
 				}
@@ -203,8 +208,8 @@ func callClass(d *schemas.Descriptor) string {
 	return "call"
 }
 
-// detailed adds what only a timeline of single events has room for.
-func detailed(l label, r *scan.Rows, i int32) label {
+// withDetail adds what only a timeline of single events has room for.
+func withDetail(l label, r *scan.Rows, i int32) label {
 	if grid := extents(r.Grid); grid != "" {
 		l.detail = joinFacts(l.detail, "grid "+grid+", block "+extents(r.Block))
 	}
@@ -272,7 +277,7 @@ func (f *laneFiller) add(item *scan.Item) {
 
 // timeline numbers the labels in order of use, since the scan met them in any order.
 func (p *spans) timeline() *Timeline {
-	line := &Timeline{ResolutionNs: p.resolution, Labels: newTable(
+	line := &Timeline{ResolutionNs: p.resolution, DetailedNs: p.detailed, Labels: newTable(
 		col("class", Text), col("text", Text), detail("name", Text), col("detail", Text), col("range", Text), detail("launch_lane", Number))}
 	firstDevice, severalDevices := map[int64]schemas.Int{}, map[int64]bool{}
 	for _, key := range p.keys {

@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	barsPerPanel = 7
 	// kernelColors is how many kernels have a colour of their own: --k0 and so on in theme.css.
 	kernelColors = 6
 	// openNotes is how many notes show before the reader asks for the rest.
@@ -34,10 +33,10 @@ type page struct {
 	Kernels          table
 	Tables           []table
 	// Resolution is empty where the timeline shows every event.
-	Resolution, Step string
-	TimelineNotes    []string
-	Legend           []bar
-	Data             string
+	Resolution, Detailed, Step string
+	TimelineNotes              []string
+	Legend                     []bar
+	Data                       string
 
 	overview *analyze.Overview
 	room     room
@@ -47,16 +46,6 @@ type page struct {
 type figure struct{ ID, Label, Value, Remark string }
 
 type finding struct{ Title, Stake, Evidence, Remedy, Command string }
-
-type panel struct {
-	Title, Remark string
-	Bars          []bar
-}
-
-type bar struct {
-	Label, Color, Time, Share string
-	Percent                   float64
-}
 
 func newPage(o *analyze.Overview, options Options, r room) (*page, error) {
 	p := &page{code: pageCode(), overview: o, room: r, Timed: o.GPUBusyNs != nil, Step: units.Duration(o.StepNs)}
@@ -126,7 +115,7 @@ func (p *page) head(fallback string) {
 	models := map[string]int{}
 	for _, row := range o.Devices.Rows {
 		name, arch := get[string](o.Devices, row, "name"), get[string](o.Devices, row, "arch")
-		if name != "" && arch != "" && name != arch {
+		if name != "" && !strings.Contains(name, arch) {
 			name += " (" + arch + ")"
 		}
 		models[cmp.Or(name, arch, "GPU of unknown model")]++
@@ -147,7 +136,7 @@ func (p *page) head(fallback string) {
 		}
 	}
 	for i, note := range o.Notes[:min(len(o.Notes), p.room.rows)] {
-		if note = sentence(render.Safe(note)); i < openNotes || len(o.Notes) == openNotes+1 {
+		if note = sentence(fullRoom.clip(note)); i < openNotes || len(o.Notes) == openNotes+1 {
 			p.Notes = append(p.Notes, note)
 		} else {
 			p.MoreNotes = append(p.MoreNotes, note)
@@ -180,62 +169,20 @@ func (p *page) figures() {
 		add("transfers", "Copies and fills", units.Count(n), size)
 	}
 	if len(o.Memory.Rows) > 0 {
-		top := o.Memory.Rows[0]
+		// Memory on a GPU matters more than a larger amount on the host.
+		top := o.Memory.Rows[max(slices.IndexFunc(o.Memory.Rows, func(row []any) bool {
+			return !onHost(get[string](o.Memory, row, "memory"))
+		}), 0)]
 		add("memory", "Peak memory", units.Bytes(get[int64](o.Memory, top, "peak_bytes")), poolKind(get[string](o.Memory, top, "memory")))
 	}
 }
 
+func onHost(memory string) bool {
+	return memory == schemas.MemoryPinned || memory == schemas.MemoryRegistered
+}
+
 func poolKind(memory string) string {
 	return strings.TrimSpace(strings.ReplaceAll(strings.TrimSuffix(memory, "_total"), "_", " ") + " memory")
-}
-
-// parts words the rows of Overview.Breakdown.
-var parts = map[string]bar{
-	"compute":       {Label: "Running kernels", Color: "compute"},
-	"rccl":          {Label: "Only RCCL", Color: "rccl"},
-	"transfers":     {Label: "Only copies and fills", Color: "transfer"},
-	"host_late":     {Label: "Idle: the host was late"},
-	"blocking_call": {Label: "Idle: a blocking call"},
-	"allocation":    {Label: "Idle: allocating or freeing"},
-	"compile":       {Label: "Idle: compiling"},
-	"module_load":   {Label: "Idle: loading a module"},
-	"queued":        {Label: "Idle: work was queued"},
-	"unknown":       {Label: "Idle: cause unknown"},
-}
-
-func (p *page) panels() {
-	o := p.overview
-	// add shows the rows with the most time, and the rest as one.
-	add := func(title, remark string, t *analyze.Table, limit int, noun string, describe func(row []any) bar) {
-		var bars []bar
-		whole, rest := total(t, "total_ns"), t.Rows
-		measured := func(b bar, ns int64) bar {
-			b.Time, b.Percent = units.Duration(ns), share(ns, whole)
-			b.Label, b.Color, b.Share = p.room.clip(b.Label), cmp.Or(b.Color, "idle"), units.Percent(b.Percent)
-			return b
-		}
-		for ; len(rest) > 0 && (len(bars) < limit-1 || len(t.Rows) <= limit); rest = rest[1:] {
-			if ns := get[int64](t, rest[0], "total_ns"); ns > 0 {
-				bars = append(bars, measured(describe(rest[0]), ns))
-			}
-		}
-		if ns := total(&analyze.Table{Columns: t.Columns, Rows: rest}, "total_ns"); ns > 0 {
-			bars = append(bars, measured(bar{Label: units.Of(len(rest), "more "+noun), Color: strings.Replace(noun, "function", "call", 1)}, ns))
-		}
-		if len(bars) > 0 {
-			p.Panels = append(p.Panels, panel{title, units.Duration(whole) + remark, bars})
-		}
-	}
-	add("On the GPU", " from first work to last", o.Breakdown, len(o.Breakdown.Rows), "", func(row []any) bar {
-		part := get[string](o.Breakdown, row, "part")
-		return cmp.Or(parts[part], bar{Label: part})
-	})
-	add("In kernels", " in all", o.Kernels, barsPerPanel, "kernel", func(row []any) bar {
-		return bar{Label: get[string](o.Kernels, row, "short_name"), Color: p.colorOf(get[string](o.Kernels, row, "name"))}
-	})
-	add("On the host", " in HIP calls", o.API, barsPerPanel, "function", func(row []any) bar {
-		return bar{Label: get[string](o.API, row, "api"), Color: "launch"}
-	})
 }
 
 // classes words the classes of the timeline's labels, each of which is also a colour.
@@ -256,14 +203,20 @@ func (p *page) labelColor(row []any) string {
 func (p *page) timeline() {
 	line, kernels := p.overview.Timeline, p.overview.Kernels
 	if line.ResolutionNs > 0 {
-		p.Resolution = units.Duration(line.ResolutionNs)
+		p.Resolution, p.Detailed = units.Duration(line.ResolutionNs), units.Duration(line.DetailedNs)
 	}
 	for _, note := range slices.Concat(p.overview.Levels.Notes, line.Notes) {
 		p.TimelineNotes = append(p.TimelineNotes, sentence(note))
 	}
 	used := map[string]bool{}
-	for _, row := range line.Labels.Rows {
-		used[p.labelColor(row)] = true
+	for _, lane := range line.Lanes {
+		for _, span := range lane.Spans {
+			if row := line.Labels.Rows[span.Label]; span.Events > 1 {
+				used[get[string](line.Labels, row, "class")] = true
+			} else {
+				used[p.labelColor(row)] = true
+			}
+		}
 	}
 	for _, row := range kernels.Rows {
 		if color := p.colors[get[string](kernels, row, "name")]; color != "rccl" && used[color] {
@@ -271,6 +224,9 @@ func (p *page) timeline() {
 		}
 	}
 	for _, class := range classes {
+		if class.Color == "kernel" && line.ResolutionNs > 0 {
+			class.Label = "merged or other kernels"
+		}
 		if used[class.Color] {
 			p.Legend = append(p.Legend, class)
 		}

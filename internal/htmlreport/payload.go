@@ -10,7 +10,6 @@ import (
 
 	"github.com/hiptrace/hiptrace/analyze"
 	"github.com/hiptrace/hiptrace/internal/render"
-	"github.com/hiptrace/hiptrace/internal/units"
 )
 
 const (
@@ -47,6 +46,8 @@ type pool struct {
 }
 
 type label struct {
+	// Class is the colour of merged spans, which the longest of their kernels does not stand for.
+	Class      string `json:"class"`
 	Color      string `json:"color"`
 	Text       string `json:"text"`
 	Detail     string `json:"detail,omitempty"`
@@ -72,6 +73,7 @@ type lane struct {
 
 type kernel struct {
 	Name      string    `json:"name"`
+	Untimed   int64     `json:"untimed"`
 	Histogram [][]int64 `json:"histogram"` // from, to, calls
 	Shapes    table     `json:"shapes"`
 	Resources table     `json:"resources"`
@@ -110,7 +112,7 @@ func (p *page) pools() []pool {
 	for _, row := range levels.Rows {
 		memory := get[string](levels, row, "memory")
 		if name := get[string](levels, row, "gpu") + ", " + poolKind(memory); name != last {
-			pools, last = append(pools, pool{Name: p.room.clip(name), Device: memory == "device_total"}), name
+			pools, last = append(pools, pool{Name: p.room.clip(name), Device: !onHost(memory)}), name
 		}
 		series := &pools[len(pools)-1]
 		series.At, series.Bytes = append(series.At, get[int64](levels, row, "at_ns")), append(series.Bytes, get[int64](levels, row, "bytes"))
@@ -127,7 +129,10 @@ func (p *page) labels(kernels [][]any) []label {
 	labels := make([]label, len(source.Rows))
 	for i, row := range source.Rows {
 		text := func(column string) string { return short.clip(get[string](source, row, column)) }
-		labels[i] = label{Color: p.labelColor(row), Text: text("text"), Detail: text("detail"), Range: text("range"), LaunchLane: row[source.Index("launch_lane")]}
+		labels[i] = label{
+			Class: get[string](source, row, "class"), Color: p.labelColor(row), Text: text("text"), Detail: text("detail"), Range: text("range"),
+			LaunchLane: row[source.Index("launch_lane")],
+		}
 		if name := get[string](source, row, "name"); name != "" {
 			labels[i].Kernel = rowOf[name]
 		}
@@ -163,13 +168,14 @@ func (p *page) kernels(rows [][]any) []kernel {
 	for i, row := range rows {
 		name := get[string](o.Kernels, row, "name")
 		all[i] = kernel{Name: p.room.clip(name), Histogram: [][]int64{}, Shapes: few.table(shapes(name)), Resources: few.table(resources(name))}
+		if get[string](o.Kernels, row, "grid") == "" && !get[bool](o.Kernels, row, "other_shapes") {
+			all[i].Shapes = table{}
+		}
 		bars := histograms(name)
 		for _, bar := range bars.Rows {
 			all[i].Histogram = append(all[i].Histogram, []int64{get[int64](bars, bar, "from_ns"), get[int64](bars, bar, "to_ns"), get[int64](bars, bar, "calls")})
 		}
-		if untimed := get[int64](o.Kernels, row, "untimed"); untimed > 0 {
-			all[i].Shapes.Notes = append(all[i].Shapes.Notes, "No GPU time for "+units.Of(untimed, "launch")+".")
-		}
+		all[i].Untimed = get[int64](o.Kernels, row, "untimed")
 	}
 	return all
 }

@@ -42,6 +42,7 @@ function surface(canvas) {
   const colors = {};
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = "11px " + style.fontFamily;
+  pen.textRendering = "optimizeSpeed"; // no ligatures
   pen.textBaseline = "middle";
   return { pen, width, height, color: (name) => (colors[name] ??= style.getPropertyValue("--" + name)) };
 }

@@ -48,6 +48,9 @@ function setUpKernels(kernels) {
     find("h3", panel).textContent = shortName;
     find(".full-name", panel).textContent = kernel.name === shortName ? "" : kernel.name;
     find(".histogram", panel).replaceChildren(...histogram(kernel.histogram));
+    if (kernel.untimed && kernel.histogram.length) {
+      find(".histogram", panel).append(element("p", "remark", `Launches with no GPU time: ${formatCount(kernel.untimed)}.`));
+    }
     find(".shapes", panel).replaceChildren(...smallTable(kernel.shapes));
     find(".resources", panel).replaceChildren(...smallTable(kernel.resources));
   }

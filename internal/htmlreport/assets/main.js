@@ -25,6 +25,7 @@ addEventListener("DOMContentLoaded", async () => {
   let view;
   setUpTheme(() => view?.redraw());
   setUpTables();
+  addEventListener("wheel", hideTip, { passive: true });
   if (!window.DecompressionStream) {
     find("#failure").hidden = false;
     find("#timeline").hidden = true;

@@ -77,7 +77,10 @@ function setUpOverTime(data, view) {
   ]);
 
   const top = Math.max(1, ...data.pools.map((pool) => Math.max(...pool.bytes)));
-  find("#levels .remark").textContent = "0 to " + formatBytes(top);
+  find("#levels .scale").textContent = "0 to " + formatBytes(top);
+  for (const [device, color, name] of [[true, "k1", "device"], [false, "memory", "host"]]) {
+    if (data.pools.some((pool) => pool.device === device)) find("#levels .legend").append(element("span", color, name));
+  }
   chart("levels", data.pools.length, (s) => {
     ground(s);
     for (const { at, bytes, device } of data.pools) {

@@ -34,18 +34,19 @@ class Row {
     return best;
   }
 
-  draw({ pen, width, color }, view, top) {
+  // Given a layer, draws only that class of spans, without telling them apart.
+  draw({ pen, width, color }, view, top, layer) {
     const scale = width / view.length;
     const full = rowHeight - 5;
     const bottom = top + 3 + full;
     // Spans too thin to draw share their pixel, which is as strong as they fill it and has the
-    // colour of the longest. A pixel for each would paint an idle stream solid.
-    let pixel = { x: -1, filled: 0 };
+    // colour that fills most. A pixel for each would paint an idle stream solid.
+    let pixel = { x: -1 };
     const flush = () => {
       if (!pixel.color) return;
       const filled = Math.min(pixel.filled, 1);
       const height = pixel.merged ? Math.max(full * filled, 2) : full;
-      pen.globalAlpha = pixel.merged ? 1 : 0.4 + 0.6 * filled;
+      pen.globalAlpha = pixel.merged ? 1 : 0.55 + 0.45 * filled;
       pen.fillStyle = color(pixel.color);
       pen.fillRect(pixel.x, bottom - height, 1, height);
       pen.globalAlpha = 1;
@@ -54,24 +55,27 @@ class Row {
       const { begin, end, label, events, busy } = this.spans[i];
       const left = Math.max((begin - view.from) * scale, 0);
       const right = Math.min((end - view.from) * scale, width);
-      if (right < 0) continue;
+      if (right < 0 || (layer && label.class !== layer.class)) continue;
+      const tint = layer?.color ?? (events > 1 ? label.class : label.color);
       if (right - left < 2) {
         for (let x = Math.floor(left); x === Math.floor(left) || x < right; x++) {
           if (x > pixel.x) {
             flush();
-            pixel = { x, filled: 0, longest: -1 };
+            pixel = { x, filled: 0, parts: {} };
           }
           const part = (Math.min(right, x + 1) - Math.max(left, x)) * busy;
           pixel.filled += part;
           pixel.merged ||= events > 1;
-          if (part > pixel.longest) [pixel.longest, pixel.color] = [part, label.color];
+          pixel.parts[tint] = (pixel.parts[tint] ?? 0) + part;
+          if (!pixel.color || pixel.parts[tint] > pixel.parts[pixel.color]) pixel.color = tint;
         }
         continue;
       }
       const height = Math.max(full * busy, 2);
-      pen.fillStyle = color(label.color);
-      pen.fillRect(left, bottom - height, right - left - (right - left > 4 ? 0.75 : 0), height);
-      if (events === 1 && right - left > 36) {
+      pen.fillStyle = color(tint);
+      const gap = !layer && right - left > 5 ? 1 : 0;
+      pen.fillRect(Math.round(left), bottom - height, Math.round(right) - Math.round(left) - gap, height);
+      if (!layer && events === 1 && right - left > 36) {
         pen.fillStyle = color("on-span");
         pen.fillText(fitText(pen, label.text, right - left - 8), left + 4, bottom - full / 2 + 0.5);
       }
@@ -82,7 +86,10 @@ class Row {
 
 function fitText(pen, text, room) {
   if (pen.measureText(text).width <= room) return text;
-  const cut = (length) => text.slice(0, length) + "…";
+  const cut = (length) => {
+    const tail = length > 15 ? Math.floor(length / 3) : 0;
+    return text.slice(0, length - tail) + "…" + text.slice(text.length - tail);
+  };
   return cut(Math.max(firstIndex(text.length, (length) => pen.measureText(cut(length)).width > room) - 1, 0));
 }
 
@@ -97,7 +104,7 @@ function rowsOf(lane, labels) {
   });
   spans.sort((a, b) => a.begin - b.begin || b.end - a.end);
   for (const span of spans) {
-    let row = lane.events || span.end === span.begin ? rows[0] : rows.find((candidate) => candidate.hasRoomFor(span));
+    let row = span.events > 1 || span.end === span.begin ? rows[0] : rows.find((candidate) => candidate.hasRoomFor(span));
     if (!row && rows.length < maxRowsPerLane) rows.push(new Row());
     (row ?? rows.at(-1)).add(span);
   }

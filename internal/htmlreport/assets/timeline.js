@@ -3,6 +3,13 @@
 const axisHeight = 24;
 const tallestTimeline = 558;
 
+// A process's line paints compute last, so that only what compute does not hide shows.
+const processLayers = [
+  { class: "transfer", color: "transfer" },
+  { class: "rccl", color: "rccl" },
+  { class: "kernel", color: "compute" },
+];
+
 class Timeline {
   constructor(data, view) {
     this.view = view;
@@ -14,7 +21,7 @@ class Timeline {
       if (process) this.processes.push({ name: process, lanes: [] });
       this.processes.at(-1).lanes.push(this.lanes[i]);
     });
-    this.processes.forEach((process, i) => (process.open = i === 0 || this.processes.length === 2));
+    this.processes.forEach((process, i) => (process.open = this.processes.length <= 2 || (i === 0 && this.processes.length <= 8)));
     this.layOut();
     view.listeners.push(() => this.draw());
     this.box.addEventListener("scroll", () => view.redraw());
@@ -27,7 +34,7 @@ class Timeline {
       name.title = name.textContent;
       return name;
     };
-    const names = [sized(element("div", "corner"), axisHeight / rowHeight)];
+    const names = [sized(element("div", "corner", "window"), axisHeight / rowHeight)];
     this.lines = [];
     this.cursor = undefined;
     for (const process of this.processes) {
@@ -74,10 +81,10 @@ class Timeline {
     pen.beginPath();
     pen.rect(0, axisHeight, width, height);
     pen.clip();
-    for (const { rows, top } of visible) {
+    for (const { lane, rows, top } of visible) {
       pen.fillStyle = color("faint");
       pen.fillRect(0, top, width, 1);
-      for (const row of rows) row.draw(s, view, top);
+      for (const layer of lane ? [undefined] : processLayers) rows.forEach((row) => row.draw(s, view, top, layer));
     }
     if (this.cursor?.span) this.drawCursor(s, this.cursor);
   }
