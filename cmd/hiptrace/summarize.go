@@ -91,11 +91,12 @@ func writeHTML(out *output, trace *analyze.Trace, o analyze.Options, args []stri
 		return err
 	}
 	printNotes(overview.Notes)
-	o.Filter.From, o.Filter.To = 0, 0
+	timeless := o.Filter
+	timeless.From, timeless.To = 0, 0
 	return asUsage(out.write(func(w io.Writer, _ int) error {
 		return htmlreport.Write(w, overview, htmlreport.Options{
-			Name: strings.Join(args, " "), Arguments: trace.Arguments, Sort: o.Sort, Top: o.Top,
-			Timeless: units.Command(append(filterArguments(o.Filter), args...)...),
+			Name: strings.Join(args, " "), Filters: units.Command(filterArguments(o.Filter)...), Sort: o.Sort, Top: o.Top,
+			Arguments: trace.Arguments, Timeless: units.Command(append(filterArguments(timeless), args...)...),
 		})
 	}))
 }

@@ -26,6 +26,8 @@ const maxBytes = 5_000_000
 type Options struct {
 	// Name is the title where the trace does not name its program.
 	Name string
+	// Filters is the flags that chose the rows, if any did.
+	Filters string
 	// Arguments stands for the trace and its filters in suggested commands. Timeless is the same
 	// without --from and --to.
 	Arguments, Timeless string

@@ -136,6 +136,7 @@ func TestFiguresEqualTheJSONSummary(t *testing.T) {
 	narrowed := []string{"--rank", "1", "--from", "20ms", "--sort", "calls", "--top", "5", trace}
 	b.load(report(t, narrowed...))
 	b.agreesWithJSON(narrowed...)
+	b.expect(".facts li:last-child", "filtered by --from 20ms --rank 1")
 }
 
 func TestSamples(t *testing.T) {
@@ -294,8 +295,7 @@ func TestNamesStayText(t *testing.T) {
 
 func TestLargeTraceIsAggregatedAndCanBeCut(t *testing.T) {
 	trace := writeSynthetic(t, synthetic.Options{Seed: 3, Rows: 300_000, Ranks: 2})
-	path := report(t, "--rank", "1", trace)
-	b := open(t, path)
+	b := open(t, report(t, "--rank", "1", trace))
 	b.expect("#detail-level strong", "This timeline is aggregated.")
 	b.press(canvas, "+++++")
 	from, to := b.window()

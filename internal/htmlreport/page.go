@@ -50,7 +50,7 @@ type finding struct{ Title, Stake, Evidence, Remedy, Command string }
 func newPage(o *analyze.Overview, options Options, r room) (*page, error) {
 	p := &page{code: pageCode(), overview: o, room: r, Timed: o.GPUBusyNs != nil, Step: units.Duration(o.StepNs)}
 	p.chooseColors()
-	p.head(options.Name)
+	p.head(options)
 	p.figures()
 	for _, f := range o.Findings {
 		p.Findings = append(p.Findings, finding{
@@ -99,7 +99,7 @@ func few(texts []string) string {
 	return strings.Join(texts, ", ")
 }
 
-func (p *page) head(fallback string) {
+func (p *page) head(options Options) {
 	o := p.overview
 	var hosts, runtimes, sources, devices []string
 	for _, process := range o.Processes {
@@ -111,7 +111,7 @@ func (p *page) head(fallback string) {
 			sources = append(sources, "imported from "+process.Source)
 		}
 	}
-	p.Title = p.room.clip(cmp.Or(p.Title, fallback))
+	p.Title = p.room.clip(cmp.Or(p.Title, options.Name))
 	models := map[string]int{}
 	for _, row := range o.Devices.Rows {
 		name, arch := get[string](o.Devices, row, "name"), get[string](o.Devices, row, "arch")
@@ -134,6 +134,9 @@ func (p *page) head(fallback string) {
 		if fact != "" {
 			p.Facts = append(p.Facts, p.room.clip(fact))
 		}
+	}
+	if options.Filters != "" {
+		p.Facts = append(p.Facts, p.room.clip("filtered by "+options.Filters))
 	}
 	for i, note := range o.Notes[:min(len(o.Notes), p.room.rows)] {
 		if note = sentence(fullRoom.clip(note)); i < openNotes || len(o.Notes) == openNotes+1 {
@@ -173,7 +176,12 @@ func (p *page) figures() {
 		top := o.Memory.Rows[max(slices.IndexFunc(o.Memory.Rows, func(row []any) bool {
 			return !onHost(get[string](o.Memory, row, "memory"))
 		}), 0)]
-		add("memory", "Peak memory", units.Bytes(get[int64](o.Memory, top, "peak_bytes")), poolKind(get[string](o.Memory, top, "memory")))
+		memory := get[string](o.Memory, top, "memory")
+		remark := poolKind(memory)
+		if len(o.Devices.Rows) > 1 && !onHost(memory) {
+			remark = "on the fullest GPU"
+		}
+		add("memory", "Peak memory", units.Bytes(get[int64](o.Memory, top, "peak_bytes")), remark)
 	}
 }
 
@@ -185,9 +193,10 @@ func poolKind(memory string) string {
 	return strings.TrimSpace(strings.ReplaceAll(strings.TrimSuffix(memory, "_total"), "_", " ") + " memory")
 }
 
-// classes words the classes of the timeline's labels, each of which is also a colour.
+// classes words the timeline's colours. Each class of its labels is one.
 var classes = []bar{
-	{Color: "kernel", Label: "other kernels"}, {Color: "rccl", Label: "RCCL"}, {Color: "transfer", Label: "copy or fill"},
+	{Color: "kernel", Label: "other kernels"}, {Color: "compute", Label: "all compute"},
+	{Color: "rccl", Label: "RCCL"}, {Color: "transfer", Label: "copy or fill"},
 	{Color: "launch", Label: "launch"}, {Color: "wait", Label: "wait"}, {Color: "memory", Label: "allocate or free"},
 	{Color: "compile", Label: "compile or load"}, {Color: "call", Label: "other call"}, {Color: "failed", Label: "failed call"},
 }
@@ -208,7 +217,7 @@ func (p *page) timeline() {
 	for _, note := range slices.Concat(p.overview.Levels.Notes, line.Notes) {
 		p.TimelineNotes = append(p.TimelineNotes, sentence(note))
 	}
-	used := map[string]bool{}
+	used := map[string]bool{"compute": p.Timed}
 	for _, lane := range line.Lanes {
 		for _, span := range lane.Spans {
 			if row := line.Labels.Rows[span.Label]; span.Events > 1 {
