@@ -42,6 +42,7 @@ extern int ht_open_captures;
 // session.c
 bool ht_start(void);
 void ht_watch_forks(void);
+void ht_plan_flush(void);
 
 // threads.c
 struct ht_producer *ht_producer(void);

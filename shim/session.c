@@ -45,9 +45,20 @@ void ht_watch_forks(void) {
 
 static bool is_recording_here(void) { return HT_LOAD(ht_state) == HT_RECORDING && recorded_process == getpid(); }
 
-// HIP is still whole while our destructor runs, so this is when it can be asked for its last records.
-__attribute__((destructor)) static void flush_at_exit(void) {
+static void flush(void) {
   if (is_recording_here()) ht_request_phase(HT_PHASE_FLUSH, EXIT_PATIENCE_MS);
+}
+
+// The last records can be asked for only while HIP is whole. A runtime that the program was linked with
+// is torn down after our destructor. One that it opened later goes with the exit handlers, newest first.
+static const struct link_map *linked_runtime;
+
+void ht_plan_flush(void) {
+  if (ht_runtime.object != linked_runtime) atexit(flush);
+}
+
+__attribute__((destructor)) static void flush_linked_runtime(void) {
+  if (!ht_runtime.object || ht_runtime.object == linked_runtime) flush();
 }
 
 static void finish_at_exit(int status, void *unused) {
@@ -71,7 +82,8 @@ static void finish_at_exit(int status, void *unused) {
 static void prepare(void) {
   ht_remember_stderr();
   on_exit(finish_at_exit, NULL);
-  ht_prepare_legacy_runtime(ht_next_provider("hipInitActivityCallback"));
+  linked_runtime = ht_next_provider("hipKernelNameRef");
+  ht_prepare_legacy_runtime(linked_runtime);
   if (ht_switch("HIPTRACE_SERIALIZE", false)) setenv("AMD_SERIALIZE_KERNEL", "3", true);
 }
 
