@@ -14,7 +14,7 @@
 #ifndef SYS_close_range
 #define SYS_close_range 436
 #endif
-enum { UNSHARE_BEFORE_CLOSING = 2, MOST_DESCRIPTORS = 1 << 20 };
+enum { UNSHARE_BEFORE_CLOSING = 2, MOST_DESCRIPTORS = 1 << 20, GO_THREADS = 12 };
 
 #define GO_ADDRESS_SPACE ((size_t)2 << 30)
 
@@ -52,9 +52,26 @@ static bool has_address_space(void) {
   return room != MAP_FAILED && munmap(room, GO_ADDRESS_SPACE) == 0;
 }
 
+static void *await_release(void *gate) {
+  while (sem_wait(gate) != 0) continue;
+  return NULL;
+}
+
+// Go also aborts if it cannot start a thread, as near ulimit -u or a cgroup's limit on tasks.
+static bool has_spare_threads(void) {
+  sem_t gate;
+  sem_init(&gate, 0, 0);
+  pthread_t threads[GO_THREADS];
+  int started = 0;
+  while (started < GO_THREADS && pthread_create(&threads[started], NULL, await_release, &gate) == 0) ++started;
+  for (int i = 0; i < started; ++i) sem_post(&gate);
+  for (int i = 0; i < started; ++i) pthread_join(threads[i], NULL);
+  return started == GO_THREADS;
+}
+
 static void *run_collector(void *name) {
   pthread_setname_np(pthread_self(), name);
-  const bool starting = can_start = has_address_space() && take_own_descriptors();
+  const bool starting = can_start = has_address_space() && has_spare_threads() && take_own_descriptors();
   sem_post(&decided);
   if (!starting) return NULL;
   // Arguments and an environment of our own: the program may overwrite its argv to set a title.
