@@ -135,6 +135,10 @@ func (j *Joiner) deliver(r *report, lastChance bool) bool {
 		if !lastChance && ((!known && r.Tries < earlyPolls) || !j.isTaken(a.ID)) {
 			return false
 		}
+		// Its call was dropped, or has been written untimed.
+		if !known {
+			return true
+		}
 		if id = a.ID; a.Single {
 			delete(j.Waiting.Aliases, r.ID)
 		}
@@ -183,6 +187,9 @@ func (j *Joiner) accept(w *work, r *report) {
 	}
 	if w.isReported() {
 		j.retire(w)
+	} else if k == kindGraphLaunch && (w.Kernels <= 0 || w.Plan == 0) {
+		// A graph holds many reports, so it does not wait for a synchronisation that may never come.
+		w.GiveUpAt = j.Now + settleNs
 	}
 }
 

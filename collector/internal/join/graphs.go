@@ -1,7 +1,6 @@
 package join
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/hiptrace/hiptrace/internal/spool"
@@ -49,11 +48,24 @@ func (j *Joiner) takeNode(flags uint8, handle, owner uint64, r *row) {
 		made.Traits.Range = earlier.Row.Traits.Range
 		j.Nodes[handle] = madeNode{earlier.Graph, made}
 	default:
-		j.Nodes[handle] = madeNode{owner, made}
+		j.addNode(handle, madeNode{owner, made})
 	}
 	if flags&spool.FlagCaptured != 0 {
 		j.write(j.becomes(r, kindCapture), interval{})
 	}
+}
+
+func (j *Joiner) addNode(handle uint64, n madeNode) {
+	j.Nodes[handle], j.NodesOf[n.Graph] = n, append(j.NodesOf[n.Graph], handle)
+}
+
+func (j *Joiner) forgetGraph(graph uint64) {
+	for _, handle := range j.NodesOf[graph] {
+		if j.Nodes[handle].Graph == graph {
+			delete(j.Nodes, handle)
+		}
+	}
+	delete(j.NodesOf, graph)
 }
 
 // editPlan returns the plan of an executable graph, copied if launches may still be waiting on it.
@@ -109,7 +121,7 @@ func (j *Joiner) takeGraphChange(l *lane, call *spool.Call, r *row, rest []byte)
 		l.Listing = listing{}
 	case spool.TypeNodeCloned:
 		if original, known := j.Nodes[call.Span.Source]; known {
-			j.Nodes[call.Handle] = madeNode{call.Owner, original.Row}
+			j.addNode(call.Handle, madeNode{call.Owner, original.Row})
 		} else {
 			delete(j.Nodes, call.Handle)
 		}
@@ -119,7 +131,7 @@ func (j *Joiner) takeGraphChange(l *lane, call *spool.Call, r *row, rest []byte)
 		}
 	case spool.TypeGraphDestroy:
 		if r.succeeded() {
-			maps.DeleteFunc(j.Nodes, func(_ uint64, n madeNode) bool { return n.Graph == call.Owner })
+			j.forgetGraph(call.Owner)
 		}
 	case spool.TypeExecDestroy:
 		if r.succeeded() {

@@ -246,3 +246,32 @@ func BenchmarkRow(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/count, "ns/row")
 }
+
+func TestALateRecordOfAForgottenCallIsNoRow(t *testing.T) {
+	b := withKernels("commands")
+	b.launch(0, 1, 1, 0)
+	b.complete(12345, b.now, 1, "")
+	if kernels, _ := checkTimes(t, b.events(t)); kernels != 1 {
+		t.Errorf("one launch gave %d kernel rows", kernels)
+	}
+}
+
+func TestAGraphMissingACopyIsWrittenWithoutASynchronisation(t *testing.T) {
+	b := withKernels("ids")
+	b.call(0, spool.TypeGraphBuild, spool.Call{Owner: 7})
+	b.call(0, spool.TypeNode, spool.Call{Handle: 1}, launchOf(1, 5, 0))
+	b.call(0, spool.TypeNode, spool.Call{Handle: 2, Span: spool.Span{Mode: spool.NodeCopy}}, launchOf(0, 0, 0))
+	b.call(0, spool.TypeGraphListed, spool.Call{Owner: 7, Span: spool.Span{Bytes: 2}})
+	b.call(0, spool.TypeGraphLaunch, spool.Call{Owner: 7})
+	b.complete(b.takeID(0), b.now, 5, "a")
+	b.now += 2 * settleNs
+	var events []schemas.Event
+	j := New(b.spool(t), "", func(e *schemas.Event) { events = append(events, *e) })
+	j.Poll(false)
+	for more := true; more; {
+		more = j.Step()
+	}
+	if kernels, whole := checkTimes(t, events); kernels != 1 || whole != 1 {
+		t.Errorf("%d kernel rows, %d of them timed, while the program still runs", kernels, whole)
+	}
+}

@@ -202,7 +202,12 @@ func (j *Joiner) groupsOf(p *plan) *groups {
 		g.kernels[i].stageEnds = o.stages(g.kernels[i].nodes)
 	}
 	g.copies.stageEnds, g.fills.stageEnds = o.stages(g.copies.nodes), o.stages(g.fills.nodes)
-	g.transferCount = int32(len(g.copies.nodes) + len(g.fills.nodes))
+	for _, i := range slices.Concat(g.copies.nodes, g.fills.nodes) {
+		// The CPU copies between host buffers, and reports nothing.
+		if r := &p.Nodes[i].Row; r.Traits.Direction != hostToHost && r.Bytes != 0 {
+			g.transferCount++
+		}
+	}
 	p.groups = g
 	return g
 }

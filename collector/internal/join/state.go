@@ -42,6 +42,7 @@ type state struct {
 	OpenRanges map[rangeKey]uint32
 
 	Nodes    map[uint64]madeNode
+	NodesOf  map[uint64][]uint64
 	Execs    map[uint64]exec
 	Plans    map[int64]*plan
 	LastPlan int64
@@ -60,6 +61,7 @@ func newState() state {
 		Threads:     map[uint32]*thread{},
 		OpenRanges:  map[rangeKey]uint32{},
 		Nodes:       map[uint64]madeNode{},
+		NodesOf:     map[uint64][]uint64{},
 		Execs:       map[uint64]exec{},
 		Plans:       map[int64]*plan{},
 		Allocations: allocations{Opaque: map[opaqueKey]allocation{}},
