@@ -171,7 +171,10 @@ func (p *parts) place(whole string, first schemas.Process) (string, error) {
 		rank = *first.Rank
 	}
 	wanted := strings.NewReplacer("%%", "%", "%p", strconv.Itoa(first.PID), "%h", first.Host, "%r", strconv.Itoa(rank)).Replace(p.output)
-	if collector.Unfinished(wanted) && !p.isRecent(wanted+journalSuffix) {
+	// Only a spool on this machine shows that an unfinished trace's process is dead.
+	absolute, _ := filepath.Abs(wanted)
+	isAbandoned := func(left collector.Spool) bool { return left.Output == absolute }
+	if collector.Unfinished(wanted) && !p.isRecent(wanted+journalSuffix) && slices.ContainsFunc(collector.LeftSpools(), isAbandoned) {
 		_, _ = collector.Recover(wanted, "")
 		_ = os.Chtimes(wanted, time.Time{}, p.started)
 	}

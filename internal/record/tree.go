@@ -38,21 +38,6 @@ func catchSignals() chan os.Signal {
 	return signals
 }
 
-// fromKeyboard guesses whether the terminal sent the signal, and so sent it to the command too.
-// Many programs take a second Ctrl-C as an order to die at once.
-func fromKeyboard(s os.Signal) bool {
-	if s != unix.SIGINT && s != unix.SIGQUIT {
-		return false
-	}
-	terminal, err := unix.Open("/dev/tty", unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return false
-	}
-	defer unix.Close(terminal)
-	foreground, err := unix.IoctlGetInt(terminal, unix.TIOCGPGRP)
-	return err == nil && int32(foreground) == int32(unix.Getpgrp())
-}
-
 func reap() <-chan ending {
 	ended := make(chan ending, 16)
 	go func() {
@@ -71,7 +56,7 @@ func reap() <-chan ending {
 
 // awaitTree waits for the command and all that it started, passing signals on to the command.
 func awaitTree(command int, signals <-chan os.Signal, say func(string)) endings {
-	all, ended := endings{}, reap()
+	all, bystander, ended := endings{}, newWitness(), reap()
 	var lingering <-chan time.Time
 	signalled := false
 	for {
@@ -81,17 +66,25 @@ func awaitTree(command int, signals <-chan os.Signal, say func(string)) endings 
 			if !more {
 				return all
 			}
-			if all[e.pid] = e.status; e.pid == command && signalled {
+			if all[e.pid] = e.status; e.pid != command {
+				continue
+			}
+			bystander.dismiss()
+			if lingering = time.After(quietWait); signalled {
 				lingering = time.After(signalledWait)
-			} else if e.pid == command {
-				lingering = time.After(quietWait)
 			}
 		case s := <-signals:
 			ends := s != unix.SIGUSR1 && s != unix.SIGUSR2 && s != unix.SIGALRM
 			if commandEnded && ends {
 				return all
 			}
-			if signalled = signalled || ends; !commandEnded && !fromKeyboard(s) {
+			if signalled = signalled || ends; commandEnded {
+				continue
+			}
+			if bystander.sawToo(s) {
+				bystander.dismiss()
+				bystander = newWitness()
+			} else {
 				_ = unix.Kill(command, s.(syscall.Signal))
 			}
 		case <-lingering:
