@@ -34,8 +34,10 @@ const (
 type entry struct {
 	Segment tracewriter.Segment `json:"segment"`
 	// Checkpoint numbers the saved state that goes on from here; 0 if it could not be saved.
-	Checkpoint int              `json:"checkpoint"`
-	Process    *schemas.Process `json:"process"`
+	Checkpoint int `json:"checkpoint"`
+	// Released is set if spool space was reused after this entry, which ends the use of earlier checkpoints.
+	Released bool             `json:"released"`
+	Process  *schemas.Process `json:"process"`
 }
 
 type journal struct {
@@ -44,6 +46,9 @@ type journal struct {
 	last             entry
 	// entries counts them all, those with no rows too.
 	entries int
+	// The spool goes on from this checkpoint and that many segments, unless it is of no use any more.
+	checkpoint, checkpointSegments int
+	spoolIsUseless                 bool
 }
 
 func journalPath(trace string) string { return trace + spool.JournalSuffix }
@@ -90,6 +95,11 @@ func readJournal(r io.Reader) (*journal, error) {
 		if j.last, j.entries = e, j.entries+1; e.Segment.Rows > 0 {
 			j.segments = append(j.segments, e.Segment)
 		}
+		if e.Checkpoint > 0 {
+			j.checkpoint, j.checkpointSegments, j.spoolIsUseless = e.Checkpoint, len(j.segments), false
+		} else if e.Released {
+			j.spoolIsUseless = true
+		}
 	}
 }
 
@@ -116,11 +126,12 @@ func isLocked(trace string) bool {
 		return false
 	}
 	defer file.Close()
-	lock := unix.Flock_t{Type: unix.F_RDLCK}
+	lock := unix.Flock_t{Type: unix.F_RDLCK, Start: spool.LockCollecting, Len: 1}
 	return unix.FcntlFlock(file.Fd(), unix.F_OFD_GETLK, &lock) == nil && lock.Type != unix.F_UNLCK
 }
 
-// holdJournal takes the lock that isLocked sees. Without it, only this host can tell that we are alive.
-func holdJournal(file *os.File) {
-	_ = unix.FcntlFlock(file.Fd(), unix.F_OFD_SETLK, &unix.Flock_t{Type: unix.F_WRLCK})
+// lockJournal waits for one of the journal's locks. Where there are none, only this host can tell that
+// a process is alive, and two recoveries write the same bytes.
+func lockJournal(file *os.File, which int64) {
+	_ = unix.FcntlFlock(file.Fd(), unix.F_OFD_SETLKW, &unix.Flock_t{Type: unix.F_WRLCK, Start: which, Len: 1})
 }

@@ -47,6 +47,9 @@ type live struct {
 	committed  time.Time
 	// committedDrops is the count of dropped calls that the journal has.
 	committedDrops int64
+	// heldChunks and stale files are kept for the last checkpoint.
+	heldChunks int
+	stale      []string
 }
 
 // Run collects inside the traced process until it exits. If it cannot go on, it warns and returns,
@@ -90,7 +93,7 @@ func (c *live) run() (err error) {
 	if c.journal, err = os.OpenFile(journalPath(c.output.path), os.O_WRONLY|os.O_APPEND, 0); err != nil {
 		return err
 	}
-	holdJournal(c.journal)
+	lockJournal(c.journal, spool.LockCollecting)
 	// So that the trace is there to be found, and read, from the start.
 	if status, err := os.Stat(c.output.path); err != nil || status.Mode().IsRegular() {
 		if err := c.output.open(); err != nil {
@@ -153,8 +156,9 @@ func (c *live) commitIsDue() bool {
 	if time.Since(c.committed) >= interval && (c.writer.Buffered() > 0 || c.spool.Dropped() != c.committedDrops) {
 		return true
 	}
-	read := c.spool.Releasable(c.joiner.Cursor)
-	return read >= mostReadChunks || (read > 0 && c.spool.Fullness() > 0.5) || c.joiner.DiscardedBytes() >= mostDiscardedBytes
+	read := c.spool.Releasable(c.joiner.Cursor) - c.heldChunks
+	return read > min(mostReadChunks, c.spool.ChunkLimit()/16) || (read > 0 && c.spool.Fullness() > 0.5) ||
+		c.joiner.DiscardedBytes() >= mostDiscardedBytes
 }
 
 func (c *live) commit() error {
@@ -167,25 +171,35 @@ func (c *live) commit() error {
 			return err
 		}
 	}
-	blobs := c.joiner.Sweep()
+	c.stale = append(c.stale, c.joiner.Sweep()...)
 	process := c.joiner.Process()
-	e := entry{Segment: segment, Checkpoint: c.checkpoint + 1, Process: &process}
-	// Without room for it the trace goes on, and only a crash loses anything.
+	e := entry{Segment: segment, Checkpoint: c.checkpoint + 1, Released: true, Process: &process}
+	// With no room for a checkpoint, the earlier one serves for as long as the spool can be spared.
+	// After that the trace goes on, and only a crash loses anything.
 	if c.saveCheckpoint(e.Checkpoint) != nil {
-		e.Checkpoint = 0
+		e.Checkpoint, e.Released = 0, c.folder == "" || c.spool.Fullness() > 0.5 || c.spool.Dropped() > 0
 	}
 	if err := appendEntry(c.journal, e); err != nil {
 		return err
 	}
+	if e.Released {
+		c.release()
+	}
+	c.heldChunks = c.spool.Releasable(c.joiner.Cursor)
+	c.committed, c.committedDrops = time.Now(), process.Dropped
+	return nil
+}
+
+// release frees what only the earlier checkpoint needed.
+func (c *live) release() {
 	c.spool.Release(c.joiner.Cursor)
 	if c.folder != "" {
-		for _, path := range append(blobs, checkpointPath(c.folder, c.checkpoint)) {
+		for _, path := range append(c.stale, checkpointPath(c.folder, c.checkpoint)) {
 			os.Remove(path)
 		}
 	}
+	c.stale = nil
 	c.checkpoint++
-	c.committed, c.committedDrops = time.Now(), process.Dropped
-	return nil
 }
 
 func (c *live) saveCheckpoint(number int) error {

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/hiptrace/hiptrace/internal/spool"
 )
 
@@ -38,13 +36,16 @@ func Unfinished(trace string) bool {
 // nothing, so it is safe beside a live process. If the trace is finished meanwhile, it returns the trace.
 func View(trace, folder string) (string, error) {
 	r, err := gather(trace)
-	if errors.Is(err, fs.ErrNotExist) && !Unfinished(trace) {
+	if errors.Is(err, ErrFinished) || (errors.Is(err, fs.ErrNotExist) && !Unfinished(trace)) {
 		return trace, nil
 	}
 	if err != nil {
 		return "", err
 	}
 	defer r.close()
+	if r.isAnothers {
+		return trace, nil
+	}
 	file, err := os.CreateTemp(folder, "*"+r.extension())
 	if err != nil {
 		return "", err
@@ -74,13 +75,13 @@ func Recover(source, destination string) (Recovered, error) {
 	lock, err := os.OpenFile(journalPath(trace), os.O_RDWR, 0)
 	if err == nil {
 		defer lock.Close()
-		if isLocked(trace) {
-			return Recovered{Path: trace}, fmt.Errorf("%s: %w", trace, ErrRunning)
-		}
-		_ = unix.Flock(int(lock.Fd()), unix.LOCK_EX)
+		lockJournal(lock, spool.LockFinishing)
 	}
 	r, err := gather(trace)
-	if errors.Is(err, fs.ErrNotExist) && !Unfinished(trace) {
+	if errors.Is(err, ErrFinished) {
+		os.Remove(journalPath(trace))
+	}
+	if errors.Is(err, ErrFinished) || (errors.Is(err, fs.ErrNotExist) && !Unfinished(trace)) {
 		return Recovered{Path: trace}, fmt.Errorf("%s: %w", trace, ErrFinished)
 	}
 	if err != nil {
@@ -151,7 +152,7 @@ func (r *remains) finish(destination string) (result Recovered, err error) {
 	if r.running {
 		return Recovered{Path: r.trace}, fmt.Errorf("%s: %w", r.trace, ErrRunning)
 	}
-	if destination == "" && r.isFIFO {
+	if (destination == "" || sameFile(destination, r.trace)) && (r.isFIFO || r.isAnothers) {
 		destination = strings.TrimSuffix(r.trace, filepath.Ext(r.trace)) + ".recovered.parquet"
 	}
 	if destination == "" || (sameFile(destination, r.trace) && !r.withoutJournal) {
@@ -163,11 +164,11 @@ func (r *remains) finish(destination string) (result Recovered, err error) {
 		return result, fmt.Errorf("cannot write %s: %w; nothing was lost, so make room or choose another place with -o", result.Path, cause(err))
 	}
 	// A copy leaves the original as it was, unless there is no original to finish.
-	if result.Path == r.trace || r.output == nil {
+	if result.Path == r.trace || r.output == nil || r.isAnothers {
 		if !r.withoutJournal {
 			os.Remove(journalPath(r.trace))
 		}
-		if r.spool != nil {
+		if r.spool != nil || r.journal.spoolIsUseless {
 			removeSpool(r.journal.spool)
 		}
 	}

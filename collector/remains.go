@@ -1,6 +1,7 @@
 package collector
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -23,6 +24,9 @@ type remains struct {
 	trace                           string
 	journal                         *journal
 	running, isFIFO, withoutJournal bool
+	// isWhole is set if the file has its ending, and isAnothers if it has that of another run: it was
+	// copied there, and the journal is stale.
+	isWhole, isAnothers bool
 
 	// segments are those of the journal that the output still holds.
 	output   *os.File
@@ -72,9 +76,10 @@ func gather(trace string) (*remains, error) {
 			return nil, err
 		}
 		r := &remains{trace: trace, journal: j, running: spool.InUse(j.spool) || isLocked(trace)}
-		err = errSpoolGone
-		if IsSpool(j.spool) && (j.entries == 0 || j.last.Checkpoint > 0) && attempt < snapshotAttempts {
-			err = r.openSpool(j.last.Checkpoint)
+		if err = errSpoolGone; j.spoolIsUseless && IsSpool(j.spool) {
+			err = errNoCheckpoint
+		} else if IsSpool(j.spool) && attempt < snapshotAttempts {
+			err = r.openSpool(j.checkpoint)
 			if again, journalErr := loadJournal(trace); journalErr != nil || again.entries != j.entries {
 				r.close()
 				continue
@@ -92,12 +97,21 @@ func gather(trace string) (*remains, error) {
 			r.notes = append(r.notes, fmt.Sprintf(
 				"The events of the last few seconds are missing, and not counted: they were only in the spool on %s, and %v.", j.host, err))
 		}
-		r.openOutput()
+		if r.joiner != nil {
+			j.segments = j.segments[:j.checkpointSegments]
+		}
+		if r.openOutput(); r.isWhole && r.joiner == nil && !r.running {
+			r.close()
+			return nil, ErrFinished
+		}
 		return r, nil
 	}
 }
 
-var errSpoolGone = errors.New("it is not here")
+var (
+	errSpoolGone    = errors.New("it is not here")
+	errNoCheckpoint = errors.New("there was no room beside it for the collector's state")
+)
 
 func (r *remains) openSpool(checkpoint int) (err error) {
 	if r.mapped, err = spool.Map(r.journal.spool, false); err != nil {
@@ -116,6 +130,10 @@ func (r *remains) openOutput() {
 	if r.isFIFO = err == nil && !status.Mode().IsRegular(); err == nil && !r.isFIFO {
 		if r.output, err = os.Open(r.trace); err == nil {
 			size = status.Size()
+			r.isWhole, r.isAnothers = inspectEnding(r.output, size, r.journal.run)
+		}
+		if r.isAnothers {
+			size = 0
 		}
 	}
 	var missing int64
@@ -131,6 +149,16 @@ func (r *remains) openOutput() {
 	} else {
 		r.lose(missing, "were written to the file, which has since been cut short or removed")
 	}
+}
+
+// inspectEnding looks for the end of a Parquet file or an Arrow stream, and for the run that it names.
+func inspectEnding(file *os.File, size int64, run string) (isWhole, isAnothers bool) {
+	const searched = 64 << 10
+	head, tail := make([]byte, min(size, searched)), make([]byte, min(size, searched))
+	_, _ = file.ReadAt(head, 0)
+	_, _ = file.ReadAt(tail, size-int64(len(tail)))
+	isWhole = size > 8 && (bytes.HasSuffix(tail, []byte("PAR1")) || bytes.HasSuffix(tail, []byte("\xff\xff\xff\xff\x00\x00\x00\x00")))
+	return isWhole, isWhole && !bytes.Contains(head, []byte(run)) && !bytes.Contains(tail, []byte(run))
 }
 
 // writeCopy writes the whole trace to an empty file.

@@ -105,8 +105,9 @@ static bool clear_abandoned(const char *path, const char *journal, const struct 
   if (file < 0) return false;
   OWNED head = calloc(1, JOURNAL_HEAD_BYTES + 4);
   struct stat held, named;
-  bool cleared = head && flock(file, LOCK_EX | LOCK_NB) == 0 && fstat(file, &held) == 0 && stat(journal, &named) == 0 &&
-                 held.st_ino == named.st_ino && read(file, head, JOURNAL_HEAD_BYTES) > 0;
+  struct flock both = {.l_type = F_WRLCK, .l_start = HT_LOCK_COLLECTING, .l_len = HT_LOCK_FINISHING + 1};
+  bool cleared = head && fcntl(file, F_OFD_SETLK, &both) == 0 && fstat(file, &held) == 0 &&
+                 stat(journal, &named) == 0 && held.st_ino == named.st_ino && read(file, head, JOURNAL_HEAD_BYTES) > 0;
   if (cleared) {
     const char *run = head + strlen(head) + 1, *host = run + strlen(run) + 1, *spool = host + strlen(host) + 1;
     cleared = strcmp(head, HT_JOURNAL_MAGIC) == 0 && strcmp(run, identity->run) != 0 &&

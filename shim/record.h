@@ -13,6 +13,9 @@
 #define HT_JOURNAL_MAGIC "hiptrace journal 1"
 #define HT_JOURNAL_SUFFIX ".journal"
 
+// The bytes of a journal that are locked: by a live collector, and by whoever finishes or moves the trace.
+enum { HT_LOCK_COLLECTING, HT_LOCK_FINISHING };
+
 enum {
   HT_SPOOL_VERSION = 1,
   HT_CHUNK_BYTES = 65536,  // the header takes the room of one chunk

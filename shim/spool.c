@@ -25,6 +25,8 @@ enum {
   FIRST_CHUNKS = 7,
   FEWEST_CHUNKS = 3,  // definitions, and one thread's two lanes
   GROWTH_CHUNKS = 4,
+  MODEST_CHUNKS = 32,
+  RESERVED_BYTES = 256 << 20,
   SPARE_CHUNKS = 96,     // the collector keeps this many ready in a busy process
   CHUNKS_PER_RING = 48,  // waking the collector is a system call
   PAGE_BYTES = 4096,
@@ -65,12 +67,20 @@ static bool extend(char *base, size_t from, size_t to) {
   return populate(base + from, to - from);
 }
 
+// Other ranks' spools and the program itself share the file system, so the last of it is left to them.
+static bool leaves_room(uint32_t chunks) {
+  struct statvfs disk;
+  if (chunks <= MODEST_CHUNKS || !*records_path || statvfs(records_path, &disk) != 0) return true;
+  return disk.f_bavail >= disk.f_blocks / 4 || disk.f_bavail * disk.f_frsize >= RESERVED_BYTES;
+}
+
 // Adds chunks, unless another thread has done so since there were `seen`.
 static bool grow(uint32_t seen) {
   pthread_mutex_lock(&growing);
   bool grown = ht_spool->chunks != seen;
   const uint32_t wanted = seen + GROWTH_CHUNKS < ht_spool->chunk_limit ? seen + GROWTH_CHUNKS : ht_spool->chunk_limit;
-  if (!grown && wanted > seen && extend((char *)ht_spool, spool_bytes(seen), spool_bytes(wanted))) {
+  if (!grown && wanted > seen && leaves_room(wanted) &&
+      extend((char *)ht_spool, spool_bytes(seen), spool_bytes(wanted))) {
     HT_STORE(ht_spool->chunks, wanted);
     grown = true;
   }
@@ -172,9 +182,15 @@ void ht_spool_add_pair(struct ht_clock_pair pair) {
   pthread_mutex_unlock(&growing);
 }
 
+// A spool with little room to grow is kept small.
+static uint32_t in_proportion(uint32_t chunks) {
+  const uint32_t share = ht_spool->chunk_limit / 32 + 1;
+  return chunks < share ? chunks : share;
+}
+
 // Grows the spool from the collector's thread, so that the program's threads seldom have to.
 void ht_spool_keep_ahead(void) {
-  const uint32_t taken = HT_LOAD(chunks_taken), spare = taken < SPARE_CHUNKS ? taken : SPARE_CHUNKS;
+  const uint32_t taken = HT_LOAD(chunks_taken), spare = in_proportion(taken < SPARE_CHUNKS ? taken : SPARE_CHUNKS);
   uint32_t chunks = HT_LOAD(ht_spool->chunks), vacant = 0;
   for (uint32_t i = 0; i < chunks && vacant < spare; ++i) vacant += HT_LOAD(chunk_at(i)->state) == HT_CHUNK_FREE;
   for (; vacant < spare && grow(chunks); vacant += GROWTH_CHUNKS) chunks = HT_LOAD(ht_spool->chunks);
@@ -218,7 +234,7 @@ bool ht_lane_advance(struct ht_lane *lane) {
   lane->chunk = chunk;
   lane->cursor = (char *)(chunk + 1);
   lane->limit = (char *)chunk + HT_CHUNK_BYTES;
-  if (HT_ADD(chunks_taken, 1) % CHUNKS_PER_RING == 0 || ht_spool->chunk_limit < 4 * CHUNKS_PER_RING) ht_ring_doorbell();
+  if (HT_ADD(chunks_taken, 1) % in_proportion(CHUNKS_PER_RING) == 0) ht_ring_doorbell();
   return true;
 }
 

@@ -114,6 +114,9 @@ type Alias struct {
 }
 
 const (
+	LockCollecting = 0x0
+	LockFinishing  = 0x1
+
 	Version      = 0x1
 	ChunkBytes   = 0x10000
 	TextBytes    = 0xea60

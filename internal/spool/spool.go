@@ -109,6 +109,9 @@ func (s *Spool) Fullness() float64 {
 	return float64(len(s.chunks)) / float64(max(s.header.ChunkLimit, 1))
 }
 
+// ChunkLimit is how many chunks the spool may grow to.
+func (s *Spool) ChunkLimit() int { return int(s.header.ChunkLimit) }
+
 // Releasable counts the chunks that Release would free.
 func (s *Spool) Releasable(cursorOf func(lane uint32) *Cursor) (count int) {
 	for key := range s.chunks {
