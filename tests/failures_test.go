@@ -121,6 +121,15 @@ func TestFilesystemThatRefusesSharedMappings(t *testing.T) {
 	expectOneWarning(t, manyKernels(t).Traced().Preloading(harness.AnyRuntime(t).Program(t, "no_shared_mappings.so")).Run())
 }
 
+// Go aborts the process when it is refused a thread, so it must not start at all.
+func TestTooFewThreadsForTheCollector(t *testing.T) {
+	t.Parallel()
+	run := manyKernels(t).Traced().Preloading(harness.AnyRuntime(t).Program(t, "few_threads.so")).Run()
+	expectOneWarning(t, run)
+	run.Hiptrace("recover", "trace.parquet").Run()
+	expect(t, "kernels", summarize(t, run.Dir, "trace.parquet").calls(), manyLaunches)
+}
+
 func TestPanicInTheCollector(t *testing.T) {
 	t.Parallel()
 	run := manyKernels(t).With("HIPTRACE_TEST_PANIC_AFTER=1000").Preloading(harness.Built(t, "tests/faults/libhiptrace.so")).Run()

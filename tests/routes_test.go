@@ -17,7 +17,8 @@ func TestEveryRouteToHIP(t *testing.T) {
 	t.Parallel()
 	harness.EachRuntime(t, func(t *testing.T, hip harness.Runtime) {
 		plugin := hip.Program(t, "plugin.so")
-		routes := map[string]string{"plugin": plugin, "lookups": plugin, "dlsym": hip.Library, "dlvsym": hip.Library}
+		// With no_wait, the last records must be asked for before the exit handlers take the runtime down.
+		routes := map[string]string{"plugin": plugin, "lookups": plugin, "dlsym": hip.Library, "dlvsym": hip.Library, "no_wait": hip.Library}
 		if !hip.Old() {
 			routes["proc_address"] = hip.Library
 		}

@@ -15,14 +15,14 @@ static Function *as(void *address) {
   return reinterpret_cast<Function *>(address);
 }
 
-static void launch_through(const std::function<void *(const char *)> &find) {
+static void launch_through(const std::function<void *(const char *)> &find, bool wait = true) {
 #define CALL(name, ...) CHECK(as<decltype(name)>(find(#name))(__VA_ARGS__))
   hipModule_t module;
   hipFunction_t kernel;
   CALL(hipModuleLoad, &module, std::getenv("CODE_OBJECT"));
   CALL(hipModuleGetFunction, &kernel, module, "first");
   CALL(hipModuleLaunchKernel, kernel, 3, 1, 1, 64, 1, 1, 0, nullptr, nullptr, nullptr);
-  CALL(hipDeviceSynchronize);
+  if (wait) CALL(hipDeviceSynchronize);
 }
 
 static void *by_dlsym(const char *name) {
@@ -88,6 +88,7 @@ int main(int argc, char **argv) {
           {"dlsym", [] { launch_through(by_dlsym); }},
           {"dlvsym", [] { launch_through([](const char *name) { return dlvsym(library, name, "hip_4.2"); }); }},
           {"proc_address", [] { launch_through(by_proc_address); }},
+          {"no_wait", [] { launch_through(by_dlsym, false); }},
           {"lookups", lookups},
           {"reload", reload},
           {"dlclose",

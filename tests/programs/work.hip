@@ -20,6 +20,37 @@ __global__ void touch_table() { ++table[threadIdx.x]; }
 
 constexpr size_t kSize = 4 << 20;
 
+// The driver's descriptions of a copy. HIP 6 renumbered the memory types, and widened the 3D one's counts.
+template <class Count>
+static void driver_copies(char *device, char *pageable, int host_type, int device_type) {
+  struct End {
+    int type;
+    void *host, *device, *array;
+  };
+  const End on_host{host_type, pageable, nullptr, nullptr}, on_device{device_type, nullptr, device, nullptr};
+  struct Plane {
+    size_t x, y;
+    End end;
+    size_t pitch;
+  };
+  const struct {
+    Plane from, to;
+    size_t width, height;
+  } flat{{0, 0, on_host, 128}, {0, 0, on_device, 256}, 64, 7};
+  DOES("448 host_to_device pageable", hipMemcpyParam2D, reinterpret_cast<const hip_Memcpy2D *>(&flat));
+
+  struct Volume {
+    Count x, y, z, level;
+    End end;
+    Count pitch, height;
+  };
+  const struct {
+    Volume from, to;
+    Count width, height, depth;
+  } box{{0, 0, 0, 0, on_device, 256, 5}, {0, 0, 0, 0, on_host, 128, 5}, 64, 5, 3};
+  DOES("960 device_to_host pageable", hipDrvMemcpy3D, reinterpret_cast<const HIP_MEMCPY3D *>(&box));
+}
+
 static void copies() {
   std::vector<char> bytes(kSize);
   char *pageable = bytes.data(), *pinned, *a, *b;
@@ -59,6 +90,7 @@ static void copies() {
   box.kind = hipMemcpyDeviceToDevice;
   DOES("768 device_to_device", hipMemcpy3D, &box);
   DOES("768 device_to_device", hipMemcpy3DAsync, &box, s);
+  has_hip6() ? driver_copies<size_t>(a, pageable, 1, 2) : driver_copies<unsigned>(a, pageable, 0, 1);
 
   DOES("200", hipMemset, a, 1, 200);
   DOES("208", hipMemsetAsync, a, 1, 208, s);
