@@ -49,14 +49,14 @@ type arraySource func(from, to int) arrow.Array
 
 func (s *ArrowStream) source(c *column) arraySource {
 	if c.PerRow {
-		c.pad(len(s.rows))
-		if c.PerRow && c.Type == schemas.TypeStringList {
-			return rowListSource(c)
+		presence := c.presence(nil, len(s.rows))
+		if c.Type == schemas.TypeStringList {
+			return rowListSource(c, presence)
 		}
 		values := c.values
 		return func(from, to int) arrow.Array {
 			numbers := s.newFixed(arrowType(c), to-from)
-			for i, present := range c.present[from:to] {
+			for i, present := range presence[from:to] {
 				if present == 1 || c.Required {
 					numbers.set(i, values[0])
 					values = values[1:]
@@ -95,11 +95,11 @@ func (s *ArrowStream) source(c *column) arraySource {
 	}
 }
 
-func rowListSource(c *column) arraySource {
+func rowListSource(c *column, presence []byte) arraySource {
 	start, ends := int64(0), c.values
 	return func(from, to int) arrow.Array {
 		return buildLists(to-from, func(i int, items *array.StringBuilder) {
-			if c.present[from+i] == 1 {
+			if presence[from+i] == 1 {
 				items.AppendValues(schemas.List(c.text[start:ends[0]]).Items(), nil)
 				start, ends = ends[0], ends[1:]
 			}

@@ -41,8 +41,9 @@ type column struct {
 	// offset is where an Event holds a PerRow column, which saves a call per field.
 	offset uintptr
 
-	// present has a 1 for each row with a value. It ends at the last such row until padded.
-	present []byte
+	// gaps lists the runs of rows without a value, as far as end, which follows the last row with one.
+	gaps []gap
+	end  int
 	// values has an entry for each row with a value: for lists, where the list ends in text.
 	values []int64
 	text   []byte
@@ -51,6 +52,8 @@ type column struct {
 	chunks   int
 	smallest format.Encoding
 }
+
+type gap struct{ from, to int32 }
 
 func newBuffer() *buffer {
 	b := &buffer{places: map[*schemas.Descriptor]int32{}}
@@ -80,7 +83,11 @@ func fieldOf[T any](e *schemas.Event, c *column) *T {
 }
 
 func (b *buffer) Append(e *schemas.Event) {
-	row, place := len(b.rows), b.placeOf(e.Descriptor)
+	slot := &b.recent[uint64(uintptr(unsafe.Pointer(e.Descriptor)))*0x9e3779b97f4a7c15>>54]
+	if int(*slot) >= len(b.descriptors) || b.descriptors[*slot] != e.Descriptor {
+		*slot = b.placeOf(e.Descriptor)
+	}
+	row, place := len(b.rows), *slot
 	b.rows = append(b.rows, place)
 	b.weight += b.rowWeights[place]
 	for _, c := range b.required {
@@ -101,22 +108,30 @@ func (b *buffer) Append(e *schemas.Event) {
 }
 
 func (c *column) add(row int, value int64) {
-	if len(c.present) < row {
-		c.pad(row)
+	if c.end < row {
+		c.gaps = append(c.gaps, gap{int32(c.end), int32(row)})
 	}
-	c.present = append(c.present, 1)
+	c.end = row + 1
 	c.values = append(c.values, value)
 }
 
-func (c *column) pad(rows int) {
-	c.present = append(c.present, make([]byte, rows-len(c.present))...)
+// presence gives a 1 for each row with a value, and a 0 for the others.
+func (c *column) presence(into []byte, rows int) []byte {
+	into = sized(into, rows)
+	if rows > 0 {
+		into[0] = 1
+	}
+	for filled := 1; filled < c.end; filled *= 2 {
+		copy(into[filled:], into[:filled])
+	}
+	clear(into[c.end:])
+	for _, g := range c.gaps {
+		clear(into[g.from:g.to])
+	}
+	return into
 }
 
 func (b *buffer) placeOf(d *schemas.Descriptor) int32 {
-	slot := &b.recent[uint64(uintptr(unsafe.Pointer(d)))*0x9e3779b97f4a7c15>>54]
-	if int(*slot) < len(b.descriptors) && b.descriptors[*slot] == d {
-		return *slot
-	}
 	place, known := b.places[d]
 	if !known {
 		place = int32(len(b.descriptors))
@@ -125,7 +140,6 @@ func (b *buffer) placeOf(d *schemas.Descriptor) int32 {
 		b.rowWeights = append(b.rowWeights, itemWeight*strings.Count(string(d.Range), "\x00"))
 		b.weight += weigh(d)
 	}
-	*slot = place
 	return place
 }
 
@@ -140,7 +154,7 @@ func (b *buffer) Full() bool { return len(b.rows) >= maxRows || b.weight >= maxW
 
 func (b *buffer) reset() {
 	for _, c := range b.columns {
-		c.present, c.values, c.text = c.present[:0], c.values[:0], c.text[:0]
+		c.gaps, c.end, c.values, c.text = c.gaps[:0], 0, c.values[:0], c.text[:0]
 	}
 	clear(b.descriptors)
 	clear(b.places)

@@ -63,7 +63,7 @@ func (e *chunkEncoder) chunk(c *column) format.ColumnMetaData {
 		dictionary, data = e.sharedPages(c, s)
 	case len(c.values) == 0:
 		data = e.nullPage(c)
-	case c.PerRow && c.Type == schemas.TypeStringList:
+	case c.Type == schemas.TypeStringList:
 		data = e.rowListPage(c)
 	default:
 		chunk.Statistics = numberBounds(c.Type, c.values)
@@ -104,7 +104,12 @@ func numberBounds(t schemas.Type, values []int64) format.Statistics {
 		low, high = slices.MinFunc(values, order), slices.MaxFunc(values, order)
 	} else {
 		for _, value := range values {
-			low, high = min(low, value), max(high, value)
+			// Branches, because with min and max each value would wait for the one before.
+			if value < low {
+				low = value
+			} else if value > high {
+				high = value
+			}
 		}
 	}
 	physical := physicalType(t)
@@ -234,10 +239,10 @@ func (e *chunkEncoder) sharedListPage(s *shared) page {
 }
 
 func (e *chunkEncoder) rowListPage(c *column) page {
-	c.pad(len(e.rows))
+	e.small = c.presence(e.small, len(e.rows))
 	e.repetitions, e.definitions = e.repetitions[:0], e.definitions[:0]
 	start, ends := int64(0), c.values
-	for _, present := range c.present {
+	for _, present := range e.small {
 		items := 0
 		if present == 1 {
 			items = bytes.Count(c.text[start:ends[0]], []byte{0})
@@ -294,8 +299,8 @@ func (e *chunkEncoder) numberPagesAs(c *column, encoding format.Encoding) (entri
 	case nulls == 0:
 		e.sameLevels(1, len(e.rows))
 	default:
-		c.pad(len(e.rows))
-		e.levels(c.present, 1)
+		e.definitions = c.presence(e.definitions, len(e.rows))
+		e.levels(e.definitions, 1)
 	}
 	switch encoding {
 	case format.RLEDictionary:

@@ -74,7 +74,7 @@ func (b *builder) launch(thread int, kernel, blocks uint32, stream uint64) uint6
 func (b *builder) complete(id, begin uint64, lasts uint32, name string) {
 	var named []byte
 	if name != "" {
-		named = append(raw(spool.CompletionName{Hash: uint64(name[0])}), name...)
+		named = append(raw(spool.CompletionName{Hash: uint64(name[0]) << 32}), name...)
 	}
 	b.add(2, raw(spool.Completion{Tag: spool.Tag{Type: spool.TypeCompletion}, ID: id, BeginNs: begin, EndNs: begin + uint64(lasts)}), named)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hiptrace/hiptrace/internal/spool"
+	"github.com/hiptrace/hiptrace/schemas"
 )
 
 // graphRun writes the rows of one launch of a graph.
@@ -12,15 +13,17 @@ type graphRun struct {
 	*Joiner
 	launch *row
 	plan   *plan
-	flags  uint8
+	// child is the row being written, which holds from the start what all of them share.
+	child row
 }
 
 // writeGraph gives each node that ran its record: by position in a chain, and otherwise by name.
 func (j *Joiner) writeGraph(w *work) {
 	j.write(&w.Row, interval{})
-	run := graphRun{j, &w.Row, j.Plans[w.Plan], w.Row.Traits.Flags}
+	run := graphRun{j, &w.Row, j.Plans[w.Plan], row{Parent: w.Row.ID, Start: w.Row.Start, Duration: none}}
+	run.child.Traits.Flags = w.Row.Traits.Flags
 	if j.selection.within != nil && j.selection.isWithin(w.Row.Traits.Range) {
-		run.flags |= launchedWithin
+		run.child.Traits.Flags |= launchedWithin
 	}
 	reports := inOrder(w.Reports)
 	if run.plan == nil {
@@ -52,14 +55,44 @@ func inOrder(reports []report) []report {
 
 // writeNode writes the row of the node at `place`, as `node` describes it.
 func (run *graphRun) writeNode(place int32, node *row, ran interval) {
-	r, of := *node, &run.launch.Traits
-	t := &r.Traits
-	t.Thread, t.Stream, t.Device, t.Graph, t.API, t.Flags = of.Thread, of.Stream, of.Device, of.Graph, of.API, run.flags
-	r.ID, r.Parent, r.Start, r.Duration = run.launch.ID+1+int64(place), run.launch.ID, run.launch.Start, none
+	t := run.traitsOf(&node.Traits)
+	run.writeNodeAs(run.descriptor(&t), place, node, ran)
+}
+
+// traitsOf adds what a node's rows take from the launch.
+func (run *graphRun) traitsOf(node *traits) traits {
+	t, of := *node, &run.launch.Traits
+	t.Thread, t.Stream, t.Device, t.Graph, t.API, t.Flags = of.Thread, of.Stream, of.Device, of.Graph, of.API, run.child.Traits.Flags
+	return t
+}
+
+func (run *graphRun) writeNodeAs(d *schemas.Descriptor, place int32, node *row, ran interval) {
+	r := &run.child
+	r.ID, r.Traits.Kind = run.launch.ID+1+int64(place), node.Traits.Kind
+	r.Bytes, r.Address, r.Source, r.Args = node.Bytes, node.Address, node.Source, node.Args
 	if place == none {
-		run.becomes(&r, t.Kind)
+		run.becomes(r, node.Traits.Kind)
 	}
-	run.write(&r, ran)
+	run.writeAs(d, r, ran)
+}
+
+// chainDescriptors is what a chain's rows were last written with. A graph is mostly replayed in the same way.
+type chainDescriptors struct {
+	launch traits
+	epoch  int
+	list   []*schemas.Descriptor
+}
+
+func (run *graphRun) describeChain(g *groups) []*schemas.Descriptor {
+	known := &g.described
+	if launch := run.traitsOf(new(traits)); known.launch != launch || known.epoch != run.epoch {
+		*known = chainDescriptors{launch, run.epoch, known.list[:0]}
+		for _, place := range g.chain {
+			t := run.traitsOf(&run.plan.Nodes[place].Row.Traits)
+			known.list = append(known.list, run.descriptor(&t))
+		}
+	}
+	return known.list
 }
 
 func kindOf(r *report) kind {
@@ -84,13 +117,12 @@ func (run *graphRun) writeChain(groups *groups, reports []report) bool {
 	if len(chain) == 0 {
 		return false
 	}
-	nodes := run.plan.Nodes
+	nodes, kinds := run.plan.Nodes, groups.chainKinds
 	times := slices.Grow(run.times[:0], len(chain))[:len(chain)]
 	run.times = times
 	clear(times)
 	for i := 0; i < len(chain); {
-		t := &nodes[chain[i]].Row.Traits
-		if t.Kind == kindKernel {
+		if kinds[i] == kindKernel {
 			if len(reports) == 0 || reports[0].Work != spool.WorkKernel || reports[0].Name != groups.chainSymbols[i] {
 				return false
 			}
@@ -98,10 +130,10 @@ func (run *graphRun) writeChain(groups *groups, reports []report) bool {
 			continue
 		}
 		nodeCount, reportCount := 1, 0
-		for i+nodeCount < len(chain) && nodes[chain[i+nodeCount]].Row.Traits.Kind == t.Kind {
+		for i+nodeCount < len(chain) && kinds[i+nodeCount] == kinds[i] {
 			nodeCount++
 		}
-		for reportCount < len(reports) && kindOf(&reports[reportCount]) == t.Kind {
+		for reportCount < len(reports) && kindOf(&reports[reportCount]) == kinds[i] {
 			reportCount++
 		}
 		for k := 0; k < reportCount && (nodeCount == 1 || nodeCount == reportCount); k++ {
@@ -112,8 +144,8 @@ func (run *graphRun) writeChain(groups *groups, reports []report) bool {
 	if len(reports) > 0 {
 		return false
 	}
-	for i, place := range chain {
-		run.writeNode(place, &nodes[place].Row, times[i])
+	for i, d := range run.describeChain(groups) {
+		run.writeNodeAs(d, chain[i], &nodes[chain[i]].Row, times[i])
 	}
 	return true
 }
@@ -127,8 +159,8 @@ func (run *graphRun) unlessMisnamed(groups *groups, reports []report) []report {
 	if someUnnamed || len(kernels) != int(groups.kernelCount) {
 		return reports
 	}
-	for i, place := range groups.chain {
-		if run.plan.Nodes[place].Row.Traits.Kind == kindKernel {
+	for i, k := range groups.chainKinds {
+		if k == kindKernel {
 			if kernels[0].Name != groups.chainSymbols[i] {
 				return slices.DeleteFunc(reports, isKernel)
 			}

@@ -210,10 +210,18 @@ func (j *Joiner) DiscardedBytes() int64 { return j.discardedBytes }
 
 func (j *Joiner) sweepCode(works []*work) (blobs []string) {
 	j.discardedBytes = 0
-	needed := map[uint32]bool{}
+	gone := map[uint32]bool{}
+	for id, i := range j.Images {
+		if i.Discarded {
+			gone[id] = true
+		}
+	}
+	if len(gone) == 0 {
+		return nil
+	}
 	need := func(r *row) {
 		if k := j.Kernels[r.Traits.Kernel]; k != nil {
-			needed[k.Image] = true
+			delete(gone, k.Image)
 		}
 	}
 	for _, w := range works {
@@ -227,17 +235,11 @@ func (j *Joiner) sweepCode(works []*work) (blobs []string) {
 			need(&p.Nodes[i].Row)
 		}
 	}
-	gone := map[uint32]bool{}
-	for id, i := range j.Images {
-		if i.Discarded && !needed[id] {
-			gone[id] = true
-			delete(j.Images, id)
-			blobs = append(blobs, j.blobPath(id))
-		}
+	for id := range gone {
+		delete(j.Images, id)
+		blobs = append(blobs, j.blobPath(id))
 	}
-	if len(gone) > 0 {
-		maps.DeleteFunc(j.Kernels, func(_ uint32, k *kernel) bool { return gone[k.Image] })
-		maps.DeleteFunc(j.code, func(key objectKey, _ *codeobject.Object) bool { return gone[key.image] })
-	}
+	maps.DeleteFunc(j.Kernels, func(_ uint32, k *kernel) bool { return gone[k.Image] })
+	maps.DeleteFunc(j.code, func(key objectKey, _ *codeobject.Object) bool { return gone[key.image] })
 	return blobs
 }

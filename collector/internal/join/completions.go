@@ -80,7 +80,9 @@ func (j *Joiner) readLane(cursor *spool.Cursor, caughtUp bool) (more bool) {
 			if len(rest) > 0 {
 				j.readName(&r, rest)
 			}
-			if !j.deliver(&r, false) {
+			if w := j.lastGraph; w != nil && w.ID == r.ID {
+				j.accept(w, &r)
+			} else if !j.deliver(&r, false) {
 				if !mayRunAhead {
 					return false
 				}
@@ -144,6 +146,9 @@ func (j *Joiner) deliver(r *report, lastChance bool) bool {
 		}
 	}
 	if w := j.findWork(id); w != nil {
+		if w.Plan != 0 {
+			j.lastGraph = w
+		}
 		j.accept(w, r)
 	} else if id == 0 {
 		j.writeWithoutCall(r)
@@ -181,7 +186,10 @@ func (j *Joiner) accept(w *work, r *report) {
 		w.Commands--
 	}
 	if k == kindGraphLaunch || len(w.Others) > 0 {
-		w.Reports = append(w.Reports, *r)
+		// Field by field: copying a whole struct that was just filled stalls the processor.
+		w.Reports = append(w.Reports, report{})
+		kept := &w.Reports[len(w.Reports)-1]
+		kept.Ran.Begin, kept.Ran.End, kept.Name, kept.Work, kept.Node = r.Ran.Begin, r.Ran.End, r.Name, r.Work, r.Node
 	} else if r.Work != spool.WorkOther {
 		w.Ran.cover(r.Ran)
 	}

@@ -72,12 +72,12 @@ func (j *Joiner) forgetGraph(graph uint64) {
 func (j *Joiner) editPlan(handle uint64) *plan {
 	e := j.Execs[handle]
 	p := j.Plans[e.Plan]
-	if p != nil && p.Launched {
+	if p != nil && p.launched {
 		p = &plan{Nodes: slices.Clone(p.Nodes), Edges: p.Edges}
 		j.setPlan(handle, p)
 	}
 	if p != nil {
-		p.groups = nil
+		p.groups, p.saved = nil, nil
 	}
 	return p
 }
@@ -203,7 +203,7 @@ func (j *Joiner) takeGraphLaunch(l *lane, call *spool.Call, r *row) {
 	w.Kernels = unknownCount
 	if p := j.Plans[e.Plan]; p != nil && r.Traits.Status == 0 {
 		groups := j.groupsOf(p)
-		p.Launched, w.Plan, w.Kernels = true, e.Plan, groups.kernelCount
+		p.launched, w.Plan, w.Kernels = true, e.Plan, groups.kernelCount
 		// The children's ids follow their launch's.
 		j.LastID += int64(len(p.Nodes))
 		switch commands := commandsOf(call, r); j.Timing {

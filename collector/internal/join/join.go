@@ -43,6 +43,8 @@ type Joiner struct {
 	selection   *selection
 	descriptors map[traits]*described
 	last        *described
+	// epoch counts the times that descriptors were forgotten.
+	epoch int
 	// common holds the columns that are the same for the whole process.
 	common         schemas.Descriptor
 	interner       tracewriter.Interner
@@ -51,7 +53,8 @@ type Joiner struct {
 	spareWork      []*work
 	times          []interval
 	discardedBytes int64
-	// lastStream and recentNames save a map lookup for each row.
+	// lastGraph, lastStream and recentNames save a lookup for each row.
+	lastGraph  *work
 	lastStream struct {
 		handle uint64
 		stream

@@ -3,13 +3,13 @@ package join
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/hiptrace/hiptrace/internal/spool"
-	"github.com/hiptrace/hiptrace/internal/tracewriter"
 	"github.com/hiptrace/hiptrace/schemas"
 )
 
@@ -225,28 +225,6 @@ func FuzzSpool(f *testing.F) {
 	})
 }
 
-// BenchmarkRow joins launches and writes them as Parquet.
-func BenchmarkRow(b *testing.B) {
-	const count = 1 << 19
-	built := withKernels("ids")
-	for i := range uint32(count) {
-		built.complete(built.launch(0, 1+i%3, 4, 100), built.now+uint64(i%977), 100+i%61, "")
-	}
-	for b.Loop() {
-		b.StopTimer()
-		writer := tracewriter.NewParquet(io.Discard, nil)
-		j := New(built.spool(b), "", writer.Append)
-		b.StartTimer()
-		j.Poll(true)
-		for more := true; more; {
-			if more = j.Step(); writer.Full() {
-				_, _ = writer.Flush()
-			}
-		}
-	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/count, "ns/row")
-}
-
 func TestALateRecordOfAForgottenCallIsNoRow(t *testing.T) {
 	b := withKernels("commands")
 	b.launch(0, 1, 1, 0)
@@ -273,5 +251,52 @@ func TestAGraphMissingACopyIsWrittenWithoutASynchronisation(t *testing.T) {
 	}
 	if kernels, whole := checkTimes(t, events); kernels != 1 || whole != 1 {
 		t.Errorf("%d kernel rows, %d of them timed, while the program still runs", kernels, whole)
+	}
+}
+
+// Both the descriptors of a chain and a plan's part of the checkpoint are kept from one use to the next.
+func TestAChainFollowsItsStreamAndItsEdits(t *testing.T) {
+	const execHandle = 7
+	b := withKernels("ids")
+	b.call(0, spool.TypeGraphBuild, spool.Call{Owner: execHandle})
+	b.call(0, spool.TypeNode, spool.Call{Handle: 1}, launchOf(1, 5, 0))
+	b.call(0, spool.TypeNode, spool.Call{Handle: 2}, launchOf(2, 6, 0))
+	b.call(0, spool.TypeEdge, spool.Call{Owner: 1, Handle: 2})
+	b.call(0, spool.TypeGraphListed, spool.Call{Owner: execHandle, Span: spool.Span{Bytes: 3}})
+	nextStep := func() {
+		for range callsPerStep {
+			b.call(0, spool.TypeOtherCall, spool.Call{})
+		}
+	}
+	nextStep()
+	b.call(0, spool.TypeNodeEnabled, spool.Call{Owner: execHandle, Handle: 1})
+	nextStep()
+	for _, stream := range []uint64{100, 100, 200} {
+		b.call(0, spool.TypeGraphLaunch, spool.Call{Owner: execHandle, Stream: stream})
+		b.complete(b.takeID(0), b.now, 6, "b")
+	}
+
+	first := New(b.spool(t), "", func(*schemas.Event) {})
+	first.Poll(true)
+	var saved bytes.Buffer
+	for range 2 {
+		first.Step()
+		saved.Reset()
+		if err := first.Save(&saved); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var got []string
+	second := New(b.spool(t), "", func(e *schemas.Event) {
+		if e.Kind == schemas.KindKernel {
+			got = append(got, fmt.Sprint(e.Name, " on ", e.Stream.Value, " for ", e.GPUDurationNs.Value))
+		}
+	})
+	if err := second.Load(&saved); err != nil {
+		t.Fatal(err)
+	}
+	drain(second)
+	if want := []string{"b on 1 for 6", "b on 1 for 6", "b on 2 for 6"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

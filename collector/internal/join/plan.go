@@ -1,6 +1,8 @@
 package join
 
 import (
+	"bytes"
+	"encoding/gob"
 	"math"
 	"slices"
 	"unsafe"
@@ -23,12 +25,34 @@ type node struct {
 // plan is what an executable graph will run.
 type plan struct {
 	// Nodes are as listed: a child graph's follow the node that holds it.
-	Nodes    []node
-	Edges    [][2]int32
-	Launched bool
+	Nodes []node
+	Edges [][2]int32
 
-	groups *groups
-	places map[uint64]int
+	launched bool
+	groups   *groups
+	places   map[uint64]int
+	// saved is the plan as a checkpoint holds it. A server has tens of thousands of nodes, which seldom change.
+	saved []byte
+}
+
+// planFields is a plan without the methods below.
+type planFields plan
+
+func (p *plan) GobEncode() ([]byte, error) {
+	if p.saved == nil {
+		var out bytes.Buffer
+		if err := gob.NewEncoder(&out).Encode((*planFields)(p)); err != nil {
+			return nil, err
+		}
+		p.saved = out.Bytes()
+	}
+	return p.saved, nil
+}
+
+func (p *plan) GobDecode(data []byte) error {
+	// It may have been launched since it was encoded.
+	p.launched = true
+	return gob.NewDecoder(bytes.NewReader(data)).Decode((*planFields)(p))
 }
 
 // newPlan flattens child graphs. The node that holds one stands for its entry, and an added one for its exit.
@@ -160,8 +184,10 @@ type groups struct {
 	kernels       []group
 	bySymbol      map[string]int
 	copies, fills group
-	// chain lists the nodes that run, if they run one after another, and chainSymbols their records' names.
+	// chain lists the nodes that run, if they run one after another, with their kinds and their records' names.
 	chain                      []int32
+	chainKinds                 []kind
+	described                  chainDescriptors
 	chainSymbols               []string
 	kernelCount, transferCount int32
 }
@@ -182,6 +208,7 @@ func (j *Joiner) groupsOf(p *plan) *groups {
 		}
 		if o.chain {
 			g.chain, g.chainSymbols = append(g.chain, i), append(g.chainSymbols, symbol)
+			g.chainKinds = append(g.chainKinds, n.Row.Traits.Kind)
 		}
 		switch n.Row.Traits.Kind {
 		case kindCopy:

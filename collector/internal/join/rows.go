@@ -97,6 +97,7 @@ type described struct {
 
 func (j *Joiner) forgetDescriptors() {
 	j.descriptors, j.last = map[traits]*described{}, new(described)
+	j.epoch++
 }
 
 func (j *Joiner) descriptor(t *traits) *schemas.Descriptor {

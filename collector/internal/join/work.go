@@ -101,6 +101,9 @@ func (j *Joiner) newWork(l *lane) *work {
 }
 
 func (j *Joiner) recycle(w *work) {
+	if j.lastGraph == w {
+		j.lastGraph = nil
+	}
 	if len(j.spareWork) < crowded {
 		j.spareWork = append(j.spareWork, w)
 	}

@@ -1,0 +1,58 @@
+package join
+
+import (
+	"io"
+	"testing"
+
+	"github.com/hiptrace/hiptrace/internal/spool"
+	"github.com/hiptrace/hiptrace/internal/tracewriter"
+)
+
+const benchmarkRows = 1 << 19
+
+func BenchmarkLaunchRow(b *testing.B) {
+	built := withKernels("ids")
+	for i := range uint32(benchmarkRows) {
+		built.complete(built.launch(0, 1+i%3, 4, 100), built.now+uint64(i%977), 100+i%61, "")
+	}
+	collect(b, built)
+}
+
+func BenchmarkGraphRow(b *testing.B) {
+	const nodes, execHandle = 512, 7
+	built := withKernels("ids")
+	built.call(0, spool.TypeGraphBuild, spool.Call{Owner: execHandle})
+	for i := range uint32(nodes) {
+		built.call(0, spool.TypeNode, spool.Call{Handle: uint64(i + 1)}, launchOf(1+i%3, 1+i%7, 0))
+		if i > 0 {
+			built.call(0, spool.TypeEdge, spool.Call{Owner: uint64(i), Handle: uint64(i + 1)})
+		}
+	}
+	built.call(0, spool.TypeGraphListed, spool.Call{Owner: execHandle, Span: spool.Span{Bytes: 2*nodes - 1}})
+	for range benchmarkRows / nodes {
+		built.call(0, spool.TypeGraphLaunch, spool.Call{Owner: execHandle})
+		id := built.takeID(0)
+		for i := range uint32(nodes) {
+			built.now += 200
+			built.complete(id, built.now, 100+i%61, symbols[1+i%3])
+		}
+	}
+	collect(b, built)
+}
+
+// collect measures the whole way from the spool to Parquet.
+func collect(b *testing.B, built *builder) {
+	writer := tracewriter.NewParquet(io.Discard, nil)
+	for b.Loop() {
+		b.StopTimer()
+		j := New(built.spool(b), "", writer.Append)
+		b.StartTimer()
+		j.Poll(true)
+		for more := true; more; {
+			if more = j.Step(); writer.Full() {
+				_, _ = writer.Flush()
+			}
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/benchmarkRows, "ns/row")
+}
