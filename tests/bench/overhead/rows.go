@@ -7,10 +7,13 @@ import (
 
 func threadCPU(s sample) float64 { return s.ThreadNs }
 
+func (b *bench) hostOnly(c config) config {
+	return c.preloading(b.library).with("HIPTRACE_GPU_TIMING=0")
+}
+
 func (b *bench) launch() {
 	c := b.launcher("module", *rounds, 1)
-	runs := interleave(*repeats, c, c.preloading(b.probe), c.preloading(b.library),
-		c.preloading(b.library).with("HIPTRACE_GPU_TIMING=0"))
+	runs := interleave(*repeats, c, c.preloading(b.probe), c.preloading(b.library), b.hostOnly(c))
 	plain := runs[0].of(threadCPU)
 	probe := runs[1].of(threadCPU).minus(plain)
 	b.show("A plain launch, CPU time of the launching thread", plain, "ns")
@@ -30,11 +33,14 @@ func (b *bench) alternatives() {
 
 func (b *bench) threads() {
 	one, eight := b.launcher("module", *rounds, 1), b.launcher("module", max(*rounds/8, 1), 8)
-	runs := interleave(*repeats, one, one.preloading(b.library), eight, eight.preloading(b.library), eight.preloading(b.probe))
-	alone, plain := runs[1].of(threadCPU).minus(runs[0].of(threadCPU)), runs[2].of(threadCPU)
-	b.show("A plain launch with 8 threads", plain, "ns")
-	b.showRatio("  added by the activity probe", runs[4].of(threadCPU).minus(plain), plain, "plain", 0)
-	b.showRatio("  added by hiptrace", runs[3].of(threadCPU).minus(plain), alone, "one thread's", 1.2)
+	runs := interleave(*repeats, one, one.preloading(b.library), b.hostOnly(one),
+		eight, eight.preloading(b.library), b.hostOnly(eight), eight.preloading(b.probe))
+	added := func(traced, plain int) series { return runs[traced].of(threadCPU).minus(runs[plain].of(threadCPU)) }
+	b.show("A plain launch with 8 threads", runs[3].of(threadCPU), "ns")
+	b.showRatio("  added by the activity probe", added(6, 3), runs[3].of(threadCPU), "plain", 0)
+	b.showRatio("  added by hiptrace", added(4, 3), added(6, 3), "the probe's", 1.35)
+	b.showRatio("  the same", added(4, 3), added(1, 0), "one thread's", 1.2)
+	b.showRatio("  added by hiptrace, host calls only", added(5, 3), added(2, 0), "one thread's", 1.2)
 }
 
 // On one core the tail would be the time slices of other threads, so these runs are not pinned.
@@ -46,8 +52,9 @@ func (b *bench) tail() {
 	b.showRatio("  under hiptrace", runs[1].of(p999), runs[0].of(p999), "the probe's", 2)
 }
 
+// This counts the whole process's CPU time, so the run is long enough for start-up not to matter.
 func (b *bench) graph() {
-	c := b.launcher("graph", *rounds*5, 1)
+	c := b.launcher("graph", *rounds*20, 1)
 	runs := interleave(*repeats, c, c.preloading(b.probe), c.preloading(b.library))
 	cpu := func(s sample) float64 { return s.processNs / s.Kernels }
 	plain := runs[0].of(cpu)
