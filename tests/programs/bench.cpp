@@ -10,6 +10,7 @@
 #include <ctime>
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <string>
 #include <thread>
 #include <vector>
@@ -84,6 +85,16 @@ struct Launcher {
     for (size_t i = 0; i < events.size(); i += 2) CHECK(hipEventElapsedTime(&ms, events[i], events[i + 1]));
   }
 
+  void await_completion_thread() const {
+    std::promise<void> called;
+    const auto call = [](hipStream_t, hipError_t, void *promise) {
+      static_cast<std::promise<void> *>(promise)->set_value();
+    };
+    CHECK(hipStreamAddCallback(stream, call, &called, 0));
+    called.get_future().wait();
+    CHECK(hipStreamSynchronize(stream));
+  }
+
   void run() {
     prepare();
     if (mode == "tail") latencies.reserve(size_t{kPerRound} * rounds);
@@ -122,6 +133,8 @@ int main(int argc, char **argv) {
   std::vector<std::thread> threads;
   for (Launcher &launcher : launchers) threads.emplace_back(&Launcher::run, &launcher);
   for (std::thread &thread : threads) thread.join();
+  // HIP 6.3.3 can crash at exit, traced or not, while its completion thread is behind. Callbacks queue up there too.
+  for (Launcher &launcher : launchers) launcher.await_completion_thread();
 
   std::vector<double> cpu;
   for (Launcher &launcher : launchers) cpu.insert(cpu.end(), launcher.round_cpu.begin(), launcher.round_cpu.end());

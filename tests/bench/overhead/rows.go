@@ -32,7 +32,7 @@ func (b *bench) alternatives() {
 }
 
 func (b *bench) threads() {
-	one, eight := b.launcher("module", *rounds, 1), b.launcher("module", max(*rounds/8, 1), 8)
+	one, eight := b.launcher("module", *rounds, 1), b.launcher("module", max(*rounds/2, 1), 8)
 	runs := interleave(*repeats, one, one.preloading(b.library), b.hostOnly(one),
 		eight, eight.preloading(b.library), b.hostOnly(eight), eight.preloading(b.probe))
 	added := func(traced, plain int) series { return runs[traced].of(threadCPU).minus(runs[plain].of(threadCPU)) }
