@@ -2,8 +2,10 @@
 //   module  hipModuleLaunchKernel
 //   events  the same between two hipEventRecord calls, whose times are then read
 //   tail    the same as module, timing each launch
+//   paired  the same, but every other round goes around the tracer; thread_ns is the difference
 //   graph   replays of a graph of 512 kernels
 // A round is 1024 kernels and a synchronisation. Prints one JSON object; costs are ns per kernel.
+#include <dlfcn.h>
 #include <hip/hip_runtime_api.h>
 
 #include <algorithm>
@@ -36,6 +38,14 @@ double quantile(std::vector<double> values, double q) {
   const auto nth = values.begin() + static_cast<size_t>(q * values.size());
   std::nth_element(values.begin(), nth, values.end());
   return *nth;
+}
+
+// A tracer wraps dlsym too, so this asks the C library's.
+decltype(&hipModuleLaunchKernel) unwrapped_launch() {
+  const auto find = reinterpret_cast<decltype(&dlsym)>(dlsym(dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD), "dlsym"));
+  void *found = find(dlopen("libamdhip64.so.6", RTLD_LAZY | RTLD_NOLOAD), "hipModuleLaunchKernel");
+  EXPECT(found && found != reinterpret_cast<void *>(hipModuleLaunchKernel));
+  return reinterpret_cast<decltype(&hipModuleLaunchKernel)>(found);
 }
 
 struct Launcher {
@@ -95,13 +105,22 @@ struct Launcher {
     CHECK(hipStreamSynchronize(stream));
   }
 
+  double unwrapped_round() {
+    static const auto unwrapped = unwrapped_launch();
+    const double begin = now(CLOCK_THREAD_CPUTIME_ID);
+    for (int i = 0; i < kPerRound; ++i) CHECK(unwrapped(axpy, 4, 1, 1, 64, 1, 1, 0, stream, params, nullptr));
+    CHECK(hipStreamSynchronize(stream));
+    return now(CLOCK_THREAD_CPUTIME_ID) - begin;
+  }
+
   void run() {
     prepare();
     if (mode == "tail") latencies.reserve(size_t{kPerRound} * rounds);
     for (int round = -kWarmUpRounds; round < rounds; ++round) {
+      const double baseline = mode == "paired" ? unwrapped_round() : 0;
       const double begin = now(CLOCK_THREAD_CPUTIME_ID);
       one_round(round >= 0);
-      if (round >= 0) round_cpu.push_back((now(CLOCK_THREAD_CPUTIME_ID) - begin) / kPerRound);
+      if (round >= 0) round_cpu.push_back((now(CLOCK_THREAD_CPUTIME_ID) - begin - baseline) / kPerRound);
     }
   }
 };

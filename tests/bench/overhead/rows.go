@@ -32,15 +32,20 @@ func (b *bench) alternatives() {
 }
 
 func (b *bench) threads() {
-	one, eight := b.launcher("module", *rounds, 1), b.launcher("module", max(*rounds/2, 1), 8)
-	runs := interleave(*repeats, one, one.preloading(b.library), b.hostOnly(one),
-		eight, eight.preloading(b.library), b.hostOnly(eight), eight.preloading(b.probe))
-	added := func(traced, plain int) series { return runs[traced].of(threadCPU).minus(runs[plain].of(threadCPU)) }
-	b.show("A plain launch with 8 threads", runs[3].of(threadCPU), "ns")
-	b.showRatio("  added by the activity probe", added(6, 3), runs[3].of(threadCPU), "plain", 0)
-	b.showRatio("  added by hiptrace", added(4, 3), added(6, 3), "the probe's", 1.35)
-	b.showRatio("  the same", added(4, 3), added(1, 0), "one thread's", 1.2)
-	b.showRatio("  added by hiptrace, host calls only", added(5, 3), added(2, 0), "one thread's", 1.2)
+	each := max(*rounds/4, 1)
+	one, eight := b.launcher("module", *rounds, 1), b.launcher("module", each, 8)
+	runs := interleave(*repeats, one, one.preloading(b.library), eight, eight.preloading(b.library), eight.preloading(b.probe))
+	alone, plain := runs[1].of(threadCPU).minus(runs[0].of(threadCPU)), runs[2].of(threadCPU)
+	traced, probe := runs[3].of(threadCPU).minus(plain), runs[4].of(threadCPU).minus(plain)
+	b.show("A plain launch with 8 threads", plain, "ns")
+	b.showRatio("  added by the activity probe", probe, plain, "plain", 0)
+	b.showRatio("  added by hiptrace", traced, probe, "the probe's", 1.35)
+	b.showRatio("  the same", traced, alone, "one thread's", 1.2)
+
+	// This cost is smaller than the difference between two processes, so each measures it within itself.
+	runs = interleave(*repeats, b.hostOnly(b.launcher("paired", 8*each, 1)), b.hostOnly(b.launcher("paired", each, 8)))
+	b.show("Added within one process, host calls only, 1 thread", runs[0].of(threadCPU), "ns")
+	b.showRatio("  8 threads", runs[1].of(threadCPU), runs[0].of(threadCPU), "one thread's", 1.2)
 }
 
 // On one core the tail would be the time slices of other threads, so these runs are not pinned.
