@@ -41,11 +41,6 @@ func NewArgFormat(symbol string, args []Arg) *ArgFormat {
 	return f
 }
 
-// FormatArgs is NewArgFormat and Format in one, for a kernel that is met once.
-func FormatArgs(symbol string, args []Arg, packed []byte) schemas.List {
-	return NewArgFormat(symbol, args).Format(packed)
-}
-
 func notationOf(arg Arg) notation {
 	if arg.Size != 1 && arg.Size != 2 && arg.Size != 4 && arg.Size != 8 {
 		return asBytes

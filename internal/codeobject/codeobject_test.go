@@ -228,6 +228,10 @@ func TestReadsOnlyWhatIsAskedFor(t *testing.T) {
 	}
 }
 
+func formatArgs(symbol string, args []Arg, packed []byte) schemas.List {
+	return NewArgFormat(symbol, args).Format(packed)
+}
+
 func TestFormatArgs(t *testing.T) {
 	kernel, _ := must(OpenBytes(sampleELF(), "")).Kernel(mixed)
 	packed := make([]byte, kernel.ArgBytes)
@@ -243,11 +247,11 @@ func TestFormatArgs(t *testing.T) {
 			t.Errorf("got %q, want %q", got.Items(), want)
 		}
 	}
-	check(FormatArgs(mixed, kernel.Args, packed), typed...)
-	check(FormatArgs(mixed, kernel.Args, packed[:15]), typed[:2]...)
-	check(FormatArgs("plain", kernel.Args[:2], packed), typed[0], "1036831949")
-	check(FormatArgs("tensile", []Arg{{Offset: 8, Size: 4, Type: "f32"}}, packed), "0.1")
-	check(FormatArgs("_Z1fDF16_DF16bDF16_", []Arg{{Size: 2}, {Offset: 2, Size: 2}, {Offset: 4, Size: 2}},
+	check(formatArgs(mixed, kernel.Args, packed), typed...)
+	check(formatArgs(mixed, kernel.Args, packed[:15]), typed[:2]...)
+	check(formatArgs("plain", kernel.Args[:2], packed), typed[0], "1036831949")
+	check(formatArgs("tensile", []Arg{{Offset: 8, Size: 4, Type: "f32"}}, packed), "0.1")
+	check(formatArgs("_Z1fDF16_DF16bDF16_", []Arg{{Size: 2}, {Offset: 2, Size: 2}, {Offset: 4, Size: 2}},
 		[]byte{0x00, 0xbe, 0x20, 0x40, 0x00, 0x7c}), "-1.5", "2.5", "+Inf")
 }
 
@@ -255,7 +259,7 @@ func useAll(t *testing.T, object *Object) {
 	object.Target()
 	for _, symbol := range object.Symbols() {
 		if kernel, ok := object.Kernel(symbol); ok {
-			if values := FormatArgs(symbol, kernel.Args, make([]byte, kernel.ArgBytes)).Items(); len(values) != len(kernel.Args) {
+			if values := formatArgs(symbol, kernel.Args, make([]byte, kernel.ArgBytes)).Items(); len(values) != len(kernel.Args) {
 				t.Errorf("%d arguments give %d values", len(kernel.Args), len(values))
 			}
 		}
