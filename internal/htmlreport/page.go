@@ -74,13 +74,13 @@ func (p *page) chooseColors() {
 	p.colors = map[string]string{}
 	labels, kernels := p.overview.Timeline.Labels, p.overview.Kernels
 	for _, row := range labels.Rows {
-		if get[string](labels, row, "class") == "rccl" {
-			p.colors[get[string](labels, row, "name")] = "rccl"
+		if render.CellOf[string](labels, row, "class") == "rccl" {
+			p.colors[render.CellOf[string](labels, row, "name")] = "rccl"
 		}
 	}
 	next := 0
 	for _, row := range kernels.Rows {
-		if name := get[string](kernels, row, "name"); p.colors[name] == "" && next < kernelColors {
+		if name := render.CellOf[string](kernels, row, "name"); p.colors[name] == "" && next < kernelColors {
 			p.colors[name] = fmt.Sprint("k", next)
 			next++
 		}
@@ -114,7 +114,7 @@ func (p *page) head(options Options) {
 	p.Title = p.room.clip(cmp.Or(p.Title, options.Name))
 	models := map[string]int{}
 	for _, row := range o.Devices.Rows {
-		name, arch := get[string](o.Devices, row, "name"), get[string](o.Devices, row, "arch")
+		name, arch := render.CellOf[string](o.Devices, row, "name"), render.CellOf[string](o.Devices, row, "arch")
 		if name != "" && !strings.Contains(name, arch) {
 			name += " (" + arch + ")"
 		}
@@ -163,10 +163,10 @@ func (p *page) figures() {
 	} else {
 		add("busy", "GPU busy", "unknown", "no work has a GPU time")
 	}
-	add("launches", "Kernel launches", units.Count(total(o.Kernels, "calls")), "of "+units.Of(len(o.Kernels.Rows), "kernel"))
-	if n := total(o.Copies, "calls"); n > 0 {
+	add("launches", "Kernel launches", units.Count(render.Total(o.Kernels, "calls")), "of "+units.Of(len(o.Kernels.Rows), "kernel"))
+	if n := render.Total(o.Copies, "calls"); n > 0 {
 		size := "of unknown size"
-		if bytes := total(o.Copies, "total_bytes"); bytes > 0 {
+		if bytes := render.Total(o.Copies, "total_bytes"); bytes > 0 {
 			size = units.Bytes(bytes) + " in all"
 		}
 		add("transfers", "Copies and fills", units.Count(n), size)
@@ -174,14 +174,14 @@ func (p *page) figures() {
 	if len(o.Memory.Rows) > 0 {
 		// Memory on a GPU matters more than a larger amount on the host.
 		top := o.Memory.Rows[max(slices.IndexFunc(o.Memory.Rows, func(row []any) bool {
-			return !onHost(get[string](o.Memory, row, "memory"))
+			return !onHost(render.CellOf[string](o.Memory, row, "memory"))
 		}), 0)]
-		memory := get[string](o.Memory, top, "memory")
+		memory := render.CellOf[string](o.Memory, top, "memory")
 		remark := poolKind(memory)
 		if len(o.Devices.Rows) > 1 && !onHost(memory) {
 			remark = "on the fullest GPU"
 		}
-		add("memory", "Peak memory", units.Bytes(get[int64](o.Memory, top, "peak_bytes")), remark)
+		add("memory", "Peak memory", units.Bytes(render.CellOf[int64](o.Memory, top, "peak_bytes")), remark)
 	}
 }
 
@@ -203,10 +203,10 @@ var classes = []bar{
 
 func (p *page) labelColor(row []any) string {
 	labels := p.overview.Timeline.Labels
-	if class := get[string](labels, row, "class"); class != "kernel" {
+	if class := render.CellOf[string](labels, row, "class"); class != "kernel" {
 		return class
 	}
-	return p.colorOf(get[string](labels, row, "name"))
+	return p.colorOf(render.CellOf[string](labels, row, "name"))
 }
 
 func (p *page) timeline() {
@@ -221,15 +221,15 @@ func (p *page) timeline() {
 	for _, lane := range line.Lanes {
 		for _, span := range lane.Spans {
 			if row := line.Labels.Rows[span.Label]; span.Events > 1 {
-				used[get[string](line.Labels, row, "class")] = true
+				used[render.CellOf[string](line.Labels, row, "class")] = true
 			} else {
 				used[p.labelColor(row)] = true
 			}
 		}
 	}
 	for _, row := range kernels.Rows {
-		if color := p.colors[get[string](kernels, row, "name")]; color != "rccl" && used[color] {
-			p.Legend = append(p.Legend, bar{Color: color, Label: p.room.clip(get[string](kernels, row, "short_name"))})
+		if color := p.colors[render.CellOf[string](kernels, row, "name")]; color != "rccl" && used[color] {
+			p.Legend = append(p.Legend, bar{Color: color, Label: p.room.clip(render.CellOf[string](kernels, row, "short_name"))})
 		}
 	}
 	for _, class := range classes {
@@ -253,7 +253,7 @@ func (p *page) tables(kernels *analyze.Table, arguments string) {
 	}
 	p.Kernels = report("kernels", "Kernels", without(kernels, "grid", "block"))
 	for i := range p.Kernels.Rows {
-		p.Kernels.Rows[i].Color = p.colorOf(get[string](kernels, kernels.Rows[i], "name"))
+		p.Kernels.Rows[i].Color = p.colorOf(render.CellOf[string](kernels, kernels.Rows[i], "name"))
 	}
 	p.Suspects = report("suspects", "Launches with no completion on record", o.Suspects)
 	if len(o.Ranks.Rows) > 1 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/hiptrace/hiptrace/analyze"
+	"github.com/hiptrace/hiptrace/internal/render"
 	"github.com/hiptrace/hiptrace/internal/units"
 )
 
@@ -46,18 +47,18 @@ func (p *page) panels() {
 	// add shows the rows with the most time, and the rest as one.
 	add := func(title, remark string, t *analyze.Table, limit int, noun, restColor string, describe func(row []any) bar) {
 		var bars []bar
-		whole, rest := total(t, "total_ns"), t.Rows
+		whole, rest := render.Total(t, "total_ns"), t.Rows
 		measured := func(b bar, ns int64) bar {
 			b.Time, b.Percent = units.Duration(ns), share(ns, whole)
 			b.Label, b.Color, b.Share = p.room.clip(b.Label), cmp.Or(b.Color, "idle"), units.Percent(b.Percent)
 			return b
 		}
 		for ; len(rest) > 0 && (len(bars) < limit-1 || len(t.Rows) <= limit); rest = rest[1:] {
-			if ns := get[int64](t, rest[0], "total_ns"); ns > 0 {
+			if ns := render.CellOf[int64](t, rest[0], "total_ns"); ns > 0 {
 				bars = append(bars, measured(describe(rest[0]), ns))
 			}
 		}
-		if ns := total(&analyze.Table{Columns: t.Columns, Rows: rest}, "total_ns"); ns > 0 {
+		if ns := render.Total(&analyze.Table{Columns: t.Columns, Rows: rest}, "total_ns"); ns > 0 {
 			bars = append(bars, measured(bar{Label: units.Of(len(rest), "more "+noun), Color: restColor}, ns))
 		}
 		if len(bars) > 0 {
@@ -65,13 +66,13 @@ func (p *page) panels() {
 		}
 	}
 	add("On the GPU", " from first work to last", o.Breakdown, len(o.Breakdown.Rows), "part", "idle", func(row []any) bar {
-		part := get[string](o.Breakdown, row, "part")
+		part := render.CellOf[string](o.Breakdown, row, "part")
 		return cmp.Or(parts[part], bar{Label: part})
 	})
 	add("In kernels", " in all", o.Kernels, barsPerPanel, "kernel", "kernel", func(row []any) bar {
-		return bar{Label: get[string](o.Kernels, row, "short_name"), Color: p.colorOf(get[string](o.Kernels, row, "name"))}
+		return bar{Label: render.CellOf[string](o.Kernels, row, "short_name"), Color: p.colorOf(render.CellOf[string](o.Kernels, row, "name"))}
 	})
 	add("On the host", " in HIP calls", o.API, barsPerPanel, "function", "call", func(row []any) bar {
-		return bar{Label: get[string](o.API, row, "api"), Color: "launch"}
+		return bar{Label: render.CellOf[string](o.API, row, "api"), Color: "launch"}
 	})
 }

@@ -101,7 +101,7 @@ func layers(busy *analyze.Table) []layer {
 	all := []layer{{Name: "compute", Color: "compute"}, {Name: "with RCCL", Color: "rccl"}, {Name: "with copies and fills", Color: "transfer"}}
 	for i, column := range []string{"compute_percent", "kernels_percent", "busy_percent"} {
 		for _, row := range busy.Rows {
-			all[i].Percent = append(all[i].Percent, math.Round(10*get[float64](busy, row, column))/10)
+			all[i].Percent = append(all[i].Percent, math.Round(10*render.CellOf[float64](busy, row, column))/10)
 		}
 	}
 	return all
@@ -110,12 +110,12 @@ func layers(busy *analyze.Table) []layer {
 func (p *page) pools() []pool {
 	levels, pools, last := p.overview.Levels, []pool{}, ""
 	for _, row := range levels.Rows {
-		memory := get[string](levels, row, "memory")
-		if name := get[string](levels, row, "gpu") + ", " + poolKind(memory); name != last {
+		memory := render.CellOf[string](levels, row, "memory")
+		if name := render.CellOf[string](levels, row, "gpu") + ", " + poolKind(memory); name != last {
 			pools, last = append(pools, pool{Name: p.room.clip(name), Device: !onHost(memory)}), name
 		}
 		series := &pools[len(pools)-1]
-		series.At, series.Bytes = append(series.At, get[int64](levels, row, "at_ns")), append(series.Bytes, get[int64](levels, row, "bytes"))
+		series.At, series.Bytes = append(series.At, render.CellOf[int64](levels, row, "at_ns")), append(series.Bytes, render.CellOf[int64](levels, row, "bytes"))
 	}
 	return pools
 }
@@ -123,17 +123,17 @@ func (p *page) pools() []pool {
 func (p *page) labels(kernels [][]any) []label {
 	rowOf := map[string]*int{}
 	for i, row := range kernels {
-		rowOf[get[string](p.overview.Kernels, row, "name")] = &i
+		rowOf[render.CellOf[string](p.overview.Kernels, row, "name")] = &i
 	}
 	source, short := p.overview.Timeline.Labels, room{text: min(p.room.text, labelText)}
 	labels := make([]label, len(source.Rows))
 	for i, row := range source.Rows {
-		text := func(column string) string { return short.clip(get[string](source, row, column)) }
+		text := func(column string) string { return short.clip(render.CellOf[string](source, row, column)) }
 		labels[i] = label{
-			Class: get[string](source, row, "class"), Color: p.labelColor(row), Text: text("text"), Detail: text("detail"), Range: text("range"),
+			Class: render.CellOf[string](source, row, "class"), Color: p.labelColor(row), Text: text("text"), Detail: text("detail"), Range: text("range"),
 			LaunchLane: row[source.Index("launch_lane")],
 		}
-		if name := get[string](source, row, "name"); name != "" {
+		if name := render.CellOf[string](source, row, "name"); name != "" {
 			labels[i].Kernel = rowOf[name]
 		}
 	}
@@ -166,16 +166,16 @@ func (p *page) kernels(rows [][]any) []kernel {
 	histograms, shapes, resources := byKernel(o.Histograms), byKernel(o.Shapes), byKernel(without(o.Resources, "short_name", "calls", "total_ns"))
 	all := make([]kernel, len(rows))
 	for i, row := range rows {
-		name := get[string](o.Kernels, row, "name")
+		name := render.CellOf[string](o.Kernels, row, "name")
 		all[i] = kernel{Name: p.room.clip(name), Histogram: [][]int64{}, Shapes: few.table(shapes(name)), Resources: few.table(resources(name))}
-		if get[string](o.Kernels, row, "grid") == "" && !get[bool](o.Kernels, row, "other_shapes") {
+		if render.CellOf[string](o.Kernels, row, "grid") == "" && !render.CellOf[bool](o.Kernels, row, "other_shapes") {
 			all[i].Shapes = table{}
 		}
 		bars := histograms(name)
 		for _, bar := range bars.Rows {
-			all[i].Histogram = append(all[i].Histogram, []int64{get[int64](bars, bar, "from_ns"), get[int64](bars, bar, "to_ns"), get[int64](bars, bar, "calls")})
+			all[i].Histogram = append(all[i].Histogram, []int64{render.CellOf[int64](bars, bar, "from_ns"), render.CellOf[int64](bars, bar, "to_ns"), render.CellOf[int64](bars, bar, "calls")})
 		}
-		all[i].Untimed = get[int64](o.Kernels, row, "untimed")
+		all[i].Untimed = render.CellOf[int64](o.Kernels, row, "untimed")
 	}
 	return all
 }

@@ -128,24 +128,11 @@ func (r room) table(source *analyze.Table) table {
 	return out
 }
 
-// get returns a row's cell, or the zero value if it is unknown.
-func get[T any](t *analyze.Table, row []any, column string) T {
-	value, _ := row[t.Index(column)].(T)
-	return value
-}
-
-func total(t *analyze.Table, column string) (sum int64) {
-	for _, row := range t.Rows {
-		sum += get[int64](t, row, column)
-	}
-	return sum
-}
-
 // byKernel splits a table by its name column.
 func byKernel(t *analyze.Table) func(name string) *analyze.Table {
 	rows := map[string][][]any{}
 	for _, row := range t.Rows {
-		name := get[string](t, row, "name")
+		name := render.CellOf[string](t, row, "name")
 		rows[name] = append(rows[name], row)
 	}
 	return func(name string) *analyze.Table { return &analyze.Table{Columns: t.Columns, Rows: rows[name]} }

@@ -23,7 +23,7 @@ func Difference(w io.Writer, d *analyze.Difference, width int) error {
 	changed := &analyze.Table{Columns: slices.Clone(all.Columns)}
 	changed.Columns[all.Index("also_changed")].Detail = true // too long for a column
 	for _, row := range all.Rows {
-		if cellOf[string](all, row, "verdict") != "same" || cellOf[string](all, row, "also_changed") != "" {
+		if CellOf[string](all, row, "verdict") != "same" || CellOf[string](all, row, "also_changed") != "" {
 			changed.Rows = append(changed.Rows, row)
 		}
 	}
@@ -40,8 +40,8 @@ func Difference(w io.Writer, d *analyze.Difference, width int) error {
 	}
 	title := "\nShapes and resources\n"
 	for _, row := range changed.Rows {
-		if also := cellOf[string](all, row, "also_changed"); also != "" {
-			fmt.Fprintf(out, "%s  %s: %s\n", title, cut(Safe(cellOf[string](all, row, "short_name")), proseWidth/2), also)
+		if also := CellOf[string](all, row, "also_changed"); also != "" {
+			fmt.Fprintf(out, "%s  %s: %s\n", title, cut(Safe(CellOf[string](all, row, "short_name")), proseWidth/2), also)
 			title = ""
 		}
 	}

@@ -89,18 +89,6 @@ func counted(texts []string) (parts []string) {
 	return parts
 }
 
-func cellOf[T any](table *analyze.Table, row []any, column string) T {
-	value, _ := row[table.Index(column)].(T)
-	return value
-}
-
-func total(table *analyze.Table, column string) (sum int64) {
-	for _, row := range table.Rows {
-		sum += cellOf[int64](table, row, column)
-	}
-	return sum
-}
-
 func (p page) head() {
 	s := p.summary
 	var programs, runtimes, sources []string
@@ -130,24 +118,24 @@ func (p page) head() {
 		p.line("GPU busy", fmt.Sprintf("%s: %s of wall time, %s from first work to last", busy, share(s.WallNs*int64(devices)), share(*s.GPUSpanNs)))
 		p.line("GPU idle", p.idle())
 	}
-	if n := total(s.Copies, "calls"); n > 0 {
+	if n := Total(s.Copies, "calls"); n > 0 {
 		text := units.Count(n) + " copies and fills"
-		if bytes := total(s.Copies, "total_bytes"); bytes > 0 {
+		if bytes := Total(s.Copies, "total_bytes"); bytes > 0 {
 			text += ", " + units.Bytes(bytes)
 		}
-		if ns := total(s.Copies, "gpu_ns"); ns > 0 {
+		if ns := Total(s.Copies, "gpu_ns"); ns > 0 {
 			text += ", " + units.Duration(ns) + " on the GPU"
 		}
 		p.line("Transfers", text)
 	}
 	var calls []string
 	for _, row := range s.API.Rows[:min(2, len(s.API.Rows))] {
-		if ns := cellOf[int64](s.API, row, "total_ns"); ns > 0 {
-			calls = append(calls, cellOf[string](s.API, row, "api")+" "+units.Duration(ns))
+		if ns := CellOf[int64](s.API, row, "total_ns"); ns > 0 {
+			calls = append(calls, CellOf[string](s.API, row, "api")+" "+units.Duration(ns))
 		}
 	}
 	if len(calls) > 0 {
-		p.line("Host", fmt.Sprintf("%s in HIP: %s", units.Duration(total(s.API, "total_ns")), strings.Join(calls, ", ")))
+		p.line("Host", fmt.Sprintf("%s in HIP: %s", units.Duration(Total(s.API, "total_ns")), strings.Join(calls, ", ")))
 	}
 	// What a foreign format lacks takes many sentences, which share a paragraph.
 	var lacks []string
@@ -167,15 +155,15 @@ func (p page) devices() string {
 	table := p.summary.Devices
 	var devices []string
 	for _, row := range table.Rows {
-		name, arch := cellOf[string](table, row, "name"), cellOf[string](table, row, "arch")
+		name, arch := CellOf[string](table, row, "name"), CellOf[string](table, row, "arch")
 		var facts []string
 		if name != "" && arch != "" && name != arch {
 			facts = append(facts, arch)
 		}
-		if n := cellOf[int64](table, row, "compute_units"); n > 0 {
+		if n := CellOf[int64](table, row, "compute_units"); n > 0 {
 			facts = append(facts, units.Of(n, "CU"))
 		}
-		if n := cellOf[int64](table, row, "memory_bytes"); n > 0 {
+		if n := CellOf[int64](table, row, "memory_bytes"); n > 0 {
 			facts = append(facts, units.Bytes(n))
 		}
 		if name = cmp.Or(name, arch, "GPU of unknown model"); len(facts) > 0 {
@@ -190,17 +178,17 @@ func (p page) idle() string {
 	table, byCause := p.summary.Idle, map[string]int64{}
 	var causes []string
 	for _, row := range table.Rows {
-		cause := cellOf[string](table, row, "cause")
+		cause := CellOf[string](table, row, "cause")
 		if _, seen := byCause[cause]; !seen {
 			causes = append(causes, cause)
 		}
-		byCause[cause] += cellOf[int64](table, row, "idle_ns")
+		byCause[cause] += CellOf[int64](table, row, "idle_ns")
 	}
 	if len(causes) == 0 {
 		return ""
 	}
 	slices.SortStableFunc(causes, func(a, b string) int { return cmp.Compare(byCause[b], byCause[a]) })
-	idle := total(table, "idle_ns")
+	idle := Total(table, "idle_ns")
 	var parts []string
 	for _, cause := range causes[:min(3, len(causes))] {
 		if share := 100 * float64(byCause[cause]) / float64(idle); share >= 0.5 {
@@ -229,12 +217,12 @@ func (p page) kernels() {
 	varied := ""
 	for i, row := range rows {
 		var shape any
-		if grid := cellOf[string](all, row, "grid"); grid != "" {
+		if grid := CellOf[string](all, row, "grid"); grid != "" {
 			mark := ""
-			if cellOf[bool](all, row, "other_shapes") {
+			if CellOf[bool](all, row, "other_shapes") {
 				mark, varied = "+", "+ has other shapes too"
 			}
-			shape = grid + "/" + cellOf[string](all, row, "block") + mark
+			shape = grid + "/" + CellOf[string](all, row, "block") + mark
 		}
 		shown.Rows[i] = append(shown.Rows[i], shape)
 	}
@@ -243,8 +231,8 @@ func (p page) kernels() {
 	var footer []string
 	if rest := (&analyze.Table{Columns: all.Columns, Rows: all.Rows[len(rows):]}); len(rest.Rows) > 0 {
 		more := units.Of(len(rest.Rows), "more kernel")
-		if ns := total(rest, "total_ns"); ns > 0 {
-			more += " with " + units.Percent(100*float64(ns)/float64(total(all, "total_ns")))
+		if ns := Total(rest, "total_ns"); ns > 0 {
+			more += " with " + units.Percent(100*float64(ns)/float64(Total(all, "total_ns")))
 		}
 		footer = append(footer, more)
 	}

@@ -24,7 +24,7 @@ func (p page) suspects() {
 			streams = append(streams, nil)
 		}
 		streams[len(streams)-1] = append(streams[len(streams)-1], row)
-		verdicts[cellOf[string](table, row, "verdict")]++
+		verdicts[CellOf[string](table, row, "verdict")]++
 	}
 	fmt.Fprintln(p)
 	switch {
@@ -70,17 +70,17 @@ func (p page) streamOf(row []any) string {
 
 func (p page) describe(row []any) string {
 	table := p.summary.Suspects
-	text := cut(cellOf[string](table, row, "short_name"), proseWidth/2)
-	if grid := cellOf[string](table, row, "grid"); grid != "" {
-		text += fmt.Sprintf(", grid %s, block %s", grid, cellOf[string](table, row, "block"))
+	text := cut(CellOf[string](table, row, "short_name"), proseWidth/2)
+	if grid := CellOf[string](table, row, "grid"); grid != "" {
+		text += fmt.Sprintf(", grid %s, block %s", grid, CellOf[string](table, row, "block"))
 	}
-	if path := cellOf[string](table, row, "range"); path != "" {
+	if path := CellOf[string](table, row, "range"); path != "" {
 		text += ", in " + cut(path, proseWidth)
 	}
-	if args := cellOf[[]string](table, row, "args"); args != nil {
+	if args := CellOf[[]string](table, row, "args"); args != nil {
 		text += ", args (" + cut(strings.Join(args, ", "), 2*proseWidth) + ")"
 	}
-	if !cellOf[bool](table, row, "returned") {
+	if !CellOf[bool](table, row, "returned") {
 		text += "; the launch never returned"
 	}
 	return text
