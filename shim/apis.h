@@ -14,7 +14,7 @@ enum ht_api {
 #define HT_MAKE(name, ...) HT_EACH(name)
 #define HT_SET_DEVICE(name, ...) HT_EACH(name)
 #define HT_BY_HAND(name) HT_EACH(name)
-#include "apis.def"
+#include "api_table.h"
 #undef HT_CALL
 #undef HT_CALL_SPT
 #undef HT_MAKE

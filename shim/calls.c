@@ -1,4 +1,4 @@
-// The wrappers that apis.def describes in full.
+// The wrappers that api_table.h describes in full.
 #include "call.h"
 #include "spans.h"
 
@@ -100,4 +100,4 @@ static void keep_outputs(struct ht_call *record, struct ht_call call) {
     ht_self.ready = false;                         \
     return real arguments;                         \
   }
-#include "apis.def"
+#include "api_table.h"

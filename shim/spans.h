@@ -1,4 +1,4 @@
-// The words in which apis.def says what a record keeps of a call.
+// The words in which api_table.h says what a record keeps of a call.
 #pragma once
 
 #include "hip_abi.h"

@@ -8,6 +8,9 @@
 //   HT_BY_HAND(name)                                  written out in another file
 //
 // Fields are written with the helpers of spans.h. A comment that starts with "##" is a heading in the docs.
+//
+// It is included more than once, and is named .h because Go's build cache sees changes only in such files.
+// clang-format off
 
 // ## Kernel launches
 HT_BY_HAND(hipLaunchKernel)
