@@ -3,7 +3,9 @@ package tests
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -62,6 +64,44 @@ func TestRecordMergesTheLivingAndTheDead(t *testing.T) {
 	counted(t, "processes", trace.Footer.Processes, 3)
 	counted(t, "kernels", trace.Kernels(), 300)
 	expect(t, "files", append(files(t, run.Dir), files(t, run.SpoolDir)...), []string{"trace.parquet"})
+}
+
+func TestTheTraceOfARecordThatRunsOrWasKilled(t *testing.T) {
+	t.Parallel()
+	// The shell gives its pid, which the program then takes over.
+	command := inShell(program(t, harness.AnyRuntime(t), "deaths", "halves", "500"), `echo $$ > pid; exec "$@"`).Recorded()
+	hiptrace := func(args ...string) string { return harness.Hiptrace(t, args...).In(command.Dir).Run().Stderr }
+	running := command.Start()
+	running.Await("halfway")
+	expect(t, "kernels so far", summarize(t, command.Dir, "trace.parquet").calls(), 500)
+	expectText(t, "recover beside record", hiptrace("recover", "trace.parquet"), "still running")
+
+	earlier := oneLaunch(t, harness.AnyRuntime(t)).In(command.Dir).Traced()
+	earlier.Run()
+	expectText(t, "beside an earlier trace", hiptrace("summarize", "trace.parquet"), ".parts")
+
+	text, err := os.ReadFile(filepath.Join(command.Dir, "pid"))
+	must(t, err)
+	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	must(t, err)
+	running.Signal(syscall.SIGKILL)
+	expectText(t, "recover beside the program", hiptrace("recover", "."), "still running")
+	must(t, syscall.Kill(pid, syscall.SIGKILL))
+	running.Wait()
+	must(t, os.Remove(filepath.Join(command.Dir, "trace.parquet")))
+	eventually(t, "the merge", func() bool { return strings.Contains(hiptrace("recover", "trace.parquet"), "merged") })
+	expect(t, "files", append(files(t, command.Dir), files(t, command.SpoolDir)...), []string{"pid", "trace.parquet"})
+	counted(t, "kernels", harness.ReadTrace(t, filepath.Join(command.Dir, "trace.parquet")).Kernels(), 500)
+}
+
+func TestRecordIntoAFIFOThatNobodyOpens(t *testing.T) {
+	t.Parallel()
+	command := oneLaunch(t, harness.AnyRuntime(t)).Recorded("-o", "live.arrows")
+	must(t, syscall.Mkfifo(filepath.Join(command.Dir, "live.arrows"), 0o600))
+	run := command.Run()
+	expectText(t, "stderr", run.Stderr, "live.recovered.parquet")
+	expect(t, "kernels", summarize(t, run.Dir, "live.recovered.parquet").calls(), 1)
+	expectText(t, "recover", run.Hiptrace("recover", "live.arrows").Run().Stderr, "nothing of it is left")
 }
 
 func TestPythonMultiprocessing(t *testing.T) {

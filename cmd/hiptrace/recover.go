@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hiptrace/hiptrace/collector"
 	"github.com/hiptrace/hiptrace/internal/record"
+	"github.com/hiptrace/hiptrace/internal/tracefile"
 	"github.com/hiptrace/hiptrace/internal/units"
 )
 
@@ -23,7 +26,8 @@ hiptrace's own commands read an unfinished trace as it is.
 
 Run it on the machine where the process ran: the last seconds are in a spool there. It is safe to
 repeat and to interrupt, and it leaves the trace of a running process alone. A TRACE may also be a
-folder of traces, or a spool that hiptrace doctor lists.`,
+folder of traces, or a spool that hiptrace doctor lists. If record itself was killed, this also
+merges its processes' traces.`,
 		Example: `  hiptrace recover trace.parquet
   hiptrace recover traces/
   hiptrace recover /dev/shm/hiptrace-4242-a1b2c3 -o rescued.parquet`,
@@ -33,17 +37,9 @@ folder of traces, or a spool that hiptrace doctor lists.`,
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		var sources []string
 		for _, arg := range args {
-			status, err := os.Stat(arg)
-			switch {
-			case err != nil || !status.IsDir() || collector.IsSpool(arg):
-				sources = append(sources, arg)
-			case len(record.Running(arg)) == 0:
-				say(arg + " holds no unfinished trace")
-			default:
-				sources = append(sources, record.Running(arg)...)
-			}
+			sources = append(sources, unfinishedIn(arg)...)
 		}
-		if *output != "" && len(sources) > 1 {
+		if *output != "" && (len(sources) > 1 || slices.ContainsFunc(sources, isParts)) {
 			return usagef("-o takes one trace; recover them in place, then merge them with hiptrace convert")
 		}
 		var failures []error
@@ -55,11 +51,40 @@ folder of traces, or a spool that hiptrace doctor lists.`,
 	return command
 }
 
-func recoverOne(source, destination string) error {
-	result, err := collector.Recover(source, destination)
+func isParts(path string) bool { return tracefile.OutputOfParts(path) != "" }
+
+// unfinishedIn lists what an argument stands for: traces, spools, and folders that record did not merge.
+func unfinishedIn(arg string) []string {
+	if isParts(arg) || collector.IsSpool(arg) {
+		return []string{arg}
+	}
+	found := tracefile.Parts(arg)
+	if status, err := os.Stat(arg); err != nil || !status.IsDir() {
+		if len(found) == 0 || collector.Unfinished(arg) {
+			found = append(found, arg)
+		}
+		return found
+	}
+	inParts := func(trace string) bool { return isParts(filepath.Dir(trace)) }
+	if found = append(found, slices.DeleteFunc(record.Running(arg), inParts)...); len(found) == 0 {
+		say(arg + " holds no unfinished trace")
+	}
+	return found
+}
+
+func recoverOne(source, destination string) (err error) {
+	var result collector.Recovered
+	wasParts := isParts(source)
+	if wasParts {
+		result.Path, err = record.FinishParts(source, say)
+	} else {
+		result, err = collector.Recover(source, destination)
+	}
 	switch {
 	case errors.Is(err, collector.ErrRunning):
 		say(err.Error() + ", so it was left alone; hiptrace summarize reads it as it is")
+	case errors.Is(err, collector.ErrFinished) && isPipe(result.Path):
+		say(result.Path + " is a pipe, and nothing of it is left to recover")
 	case errors.Is(err, collector.ErrFinished):
 		// Without a journal, only reading it tells a finished trace from a damaged one.
 		_, set, openErr := new(output).open([]string{result.Path})
@@ -70,10 +95,19 @@ func recoverOne(source, destination string) error {
 		say(err.Error())
 	case err != nil:
 		return err
+	case result.Path == "":
+		say(source + " held no trace")
+	case wasParts:
+		say(fmt.Sprintf("merged %s into %s; next: hiptrace summarize %s", source, result.Path, units.Command(result.Path)))
 	default:
 		printNotes(result.Notes)
 		say(fmt.Sprintf("finished %s (events: %s, lost: %s); next: hiptrace summarize %s",
 			result.Path, units.Count(result.Rows), units.Count(result.Dropped), units.Command(result.Path)))
 	}
 	return nil
+}
+
+func isPipe(path string) bool {
+	status, err := os.Stat(path)
+	return err == nil && status.Mode()&os.ModeNamedPipe != 0
 }

@@ -67,6 +67,17 @@ func (s *Set) noteSiblings(named []string) {
 	}
 }
 
+// noteParts keeps an earlier trace from being taken for the run that record has not finished.
+func (s *Set) noteParts(trace string) {
+	isEmpty := func(folder string) bool {
+		entries, _ := os.ReadDir(folder)
+		return len(entries) == 0
+	}
+	if folders := slices.DeleteFunc(tracefile.Parts(trace), isEmpty); len(folders) > 0 {
+		s.notef("left out, as record is still running or was killed before merging them: the traces in %s; give such a folder to read it", some(folders))
+	}
+}
+
 func addsToRun(path string, runs map[string]bool, processes map[int64]bool) bool {
 	f, err := tracefile.Open(path)
 	if err != nil {

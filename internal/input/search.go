@@ -41,8 +41,14 @@ func (s *Set) openArg(arg string) (foreign []importer.Source, searched bool, err
 	case isFolder(arg):
 		err = search.folder(arg, maxDepth)
 	case arg == stdin || exists(arg) || exists(arg+journalSuffix):
+		s.noteParts(arg)
 		foreign, err = s.openFile(strings.TrimSuffix(arg, journalSuffix))
 		return foreign, false, err
+	case len(tracefile.Parts(arg)) > 0:
+		for _, folder := range tracefile.Parts(arg) {
+			s.notef("%s is not written yet, so this is read from %s", arg, folder)
+			err = errors.Join(err, search.folder(folder, 0))
+		}
 	case strings.ContainsAny(arg, "*?["):
 		err = search.pattern(arg)
 	default:
@@ -109,6 +115,7 @@ func (s *search) folder(folder string, depth int) error {
 	before := s.traces
 	folders, err := s.files(paths, false)
 	if s.traces > before || depth == 0 {
+		s.set.noteParts(folder)
 		return err
 	}
 	for _, inner := range folders {

@@ -25,6 +25,7 @@ type parts struct {
 	output, folder, host string
 	// started is by the file system's clock, which on a cluster may not be ours.
 	started time.Time
+	lock    *os.File
 }
 
 func newParts(output string) (*parts, error) {
@@ -39,19 +40,59 @@ func newParts(output string) (*parts, error) {
 	for strings.Contains(parent, "%") && !exists(parent) {
 		parent = filepath.Dir(parent)
 	}
-	folder, err := filepath.Abs(filepath.Join(parent, fmt.Sprintf("%s.%s.%d%s", stem(filepath.Base(output)), host, os.Getpid(), PartsSuffix)))
+	folder, err := filepath.Abs(filepath.Join(parent, tracefile.PartsFolder(filepath.Base(output), host, os.Getpid())))
 	if err == nil {
 		err = os.Mkdir(folder, 0o777)
 	}
-	var status os.FileInfo
 	if err == nil {
-		status, err = os.Stat(folder)
+		err = p.claim(folder)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w; choose another place with -o", output, errors.Unwrap(err))
+		return nil, fmt.Errorf("cannot write %s: %w; choose another place with -o", output, tracefile.Cause(err))
+	}
+	return p, nil
+}
+
+// claim takes the folder until close. Where the file system has no locks, it goes without.
+func (p *parts) claim(folder string) (err error) {
+	if p.lock, err = os.Open(folder); err != nil {
+		return err
+	}
+	status, err := p.lock.Stat()
+	if err == nil && errors.Is(unix.Flock(int(p.lock.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
+		err = collector.ErrRunning
+	}
+	if err != nil {
+		p.lock.Close()
+		return err
 	}
 	p.folder, p.started = folder, status.ModTime()
-	return p, nil
+	return nil
+}
+
+// close removes the folder if nothing is left in it.
+func (p *parts) close() {
+	os.Remove(p.folder)
+	p.lock.Close()
+}
+
+// FinishParts does what a record that was killed left undone. It returns "" if the folder held no trace.
+func FinishParts(folder string, say func(string)) (trace string, err error) {
+	p := &parts{output: tracefile.OutputOfParts(folder)}
+	if err := p.claim(folder); err != nil {
+		return "", fmt.Errorf("%s: %w", folder, tracefile.Cause(err))
+	}
+	defer p.close()
+	// Merging now would put one run into two files.
+	for _, part := range p.list() {
+		if _, err := collector.Recover(part, ""); errors.Is(err, collector.ErrRunning) {
+			return "", err
+		}
+	}
+	if trace, err = p.merge(nil, say); err == nil && len(p.list()) == 0 {
+		err = os.RemoveAll(folder) // with the temporary file of a merge that was killed
+	}
+	return trace, err
 }
 
 func exists(path string) bool {
@@ -76,7 +117,9 @@ func (p *parts) pattern() string {
 func (p *parts) list() (traces []string) {
 	entries, _ := os.ReadDir(p.folder)
 	for _, entry := range entries {
-		traces = append(traces, filepath.Join(p.folder, strings.TrimSuffix(entry.Name(), journalSuffix)))
+		if !strings.HasPrefix(entry.Name(), ".") {
+			traces = append(traces, filepath.Join(p.folder, strings.TrimSuffix(entry.Name(), journalSuffix)))
+		}
 	}
 	slices.Sort(traces)
 	return slices.Compact(traces)
@@ -85,8 +128,10 @@ func (p *parts) list() (traces []string) {
 // finishStreams recovers the streams of the processes that died.
 func (p *parts) finishStreams(say func(string)) (string, error) {
 	for _, trace := range Running(p.output) {
-		if _, err := collector.Recover(trace, ""); err != nil && !errors.Is(err, collector.ErrRunning) {
+		if result, err := collector.Recover(trace, ""); err != nil && !errors.Is(err, collector.ErrRunning) {
 			say(err.Error())
+		} else if err == nil && result.Path != trace {
+			say("the events that did not reach " + trace + " have been recovered into " + result.Path)
 		}
 	}
 	if status, err := os.Stat(p.output); err == nil && status.Mode().IsRegular() && status.ModTime().Before(p.started) {
@@ -105,6 +150,9 @@ func (p *parts) merge(ended endings, say func(string)) (string, error) {
 	}
 	var files []*tracefile.File
 	var merged []string
+	// An earlier attempt may have been killed.
+	whole := filepath.Join(p.folder, "merged")
+	os.Remove(whole)
 	for _, part := range p.list() {
 		_, err := collector.Recover(part, "")
 		if errors.Is(err, collector.ErrRunning) {
@@ -127,7 +175,6 @@ func (p *parts) merge(ended endings, say func(string)) (string, error) {
 	}
 	metadata := tracefile.MergeMetadata(files)
 	p.describeEndings(metadata.Processes, ended)
-	whole := filepath.Join(p.folder, "merged")
 	err := tracefile.Merge(whole, files, metadata)
 	var path string
 	if err == nil {

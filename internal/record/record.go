@@ -1,7 +1,7 @@
 // Package record runs a command under libhiptrace.so and merges what its processes wrote.
 //
 // Each process writes a trace of its own into a folder beside the output. Should record itself be
-// killed, that folder can be read as it is.
+// killed, that folder can be read as it is, and FinishParts merges it.
 package record
 
 import (
@@ -15,10 +15,9 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
-)
 
-// PartsSuffix ends the name of the folder that holds a running job's traces.
-const PartsSuffix = ".parts"
+	"github.com/hiptrace/hiptrace/internal/tracefile"
+)
 
 // The statuses that a shell gives for a command that it cannot run.
 const (
@@ -62,7 +61,7 @@ func (job Job) Run() (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	defer os.Remove(parts.folder)
+	defer parts.close()
 
 	command := exec.Command(program)
 	command.Args, command.Err = job.Command, nil
@@ -107,7 +106,7 @@ func Running(trace string) []string {
 		if !strings.HasPrefix(entry.Name(), stem) {
 			continue
 		}
-		if entry.IsDir() && strings.HasSuffix(path, PartsSuffix) {
+		if entry.IsDir() && tracefile.OutputOfParts(path) != "" {
 			traces = append(traces, Running(path)...)
 		} else if unfinished, isJournal := strings.CutSuffix(path, journalSuffix); isJournal {
 			traces = append(traces, unfinished)
