@@ -50,8 +50,9 @@ var rules = []func(*survey) *Finding{
 }
 
 func (s *survey) advise(f Filter) []Finding {
-	// These filters hide work, and what is left would show gaps where the device was busy.
-	if s.partial = f.Kernel != nil || f.Range != nil || len(f.Streams) > 0; s.partial {
+	// The gaps are then not the program's own.
+	distorts := func(p *schemas.Process) bool { return p.Filtered || serialized(p) }
+	if s.partial = f.HidesWork() || slices.ContainsFunc(s.trace.processList(), distorts); s.partial {
 		s.timeline.patterns = patterns{}
 	}
 	_, span, _, timed := s.timeline.totals()
@@ -247,10 +248,19 @@ func (s *survey) starvedGPU() *Finding {
 	if _, span, _, _ := s.timeline.totals(); gaps.gaps < often || float64(recurring) < starvedShare*float64(span-gaps.longest) {
 		return nil
 	}
-	return &Finding{
+	finding := &Finding{
 		Rule: "starved_gpu", Title: "The GPU keeps running out of work", Command: "idle", AtStakeNs: recurring,
 		Evidence: fmt.Sprintf("%s of over %d us, %s on average, have no HIP call on record to explain them (the longest, %s at %s, is not counted).",
 			units.Of(gaps.gaps-1, "gap"), launchGap/1000, units.Duration(recurring/(gaps.gaps-1)), units.Duration(gaps.longest), units.Duration(gaps.longestAt-s.trace.start)),
 		Remedy: "Profile the host there (data loading, Python, MPI), and prepare the next work while the GPU runs. If it is warm-up, skip it with --from.",
 	}
+	unknown := int64(0)
+	for _, g := range s.timeline.gpus {
+		unknown += g.idle[causeUnknown].total
+	}
+	if unknown > gaps.total/2 {
+		finding.Remedy = "The trace lacks the HIP calls that would tell a slow host from blocking copies or waits. " +
+			"Record them too, with hiptrace record or rocprofv3 --hip-trace."
+	}
+	return finding
 }

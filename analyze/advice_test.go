@@ -90,3 +90,24 @@ func TestHiddenWorkIsNotTakenForIdleness(t *testing.T) {
 	}
 	expectFindings(t, s, Filter{Kernel: regexp.MustCompile("tiny")}, "")
 }
+
+func TestOnlyTheProgramsOwnGapsGetAdvice(t *testing.T) {
+	s := newSketch()
+	for now := int64(0); now < 50*ms; now += ms {
+		s.kernel("k", now, now+5*us, 100*us)
+	}
+	expectFindings(t, s, Filter{}, "starved_gpu")
+	s.Filtered = true
+	expectFindings(t, s, Filter{}, "")
+	s.Filtered, s.Environment = false, map[string]string{"AMD_SERIALIZE_KERNEL": "3"}
+	expectFindings(t, s, Filter{}, "")
+}
+
+func TestPausesAreNotWallTime(t *testing.T) {
+	s := newSketch()
+	s.EndNs, s.Paused = epoch+900*ms, true
+	s.kernel("k", 500*ms, 500*ms, 10*ms)
+	if wall := must(s.open(t).Summarize(Filter{})).WallNs; wall != 10*ms {
+		t.Errorf("the wall time is %d ns", wall)
+	}
+}

@@ -29,6 +29,9 @@ func (f Filter) IsZero() bool {
 	return f.From == 0 && f.To == 0 && len(f.columns()) == 0
 }
 
+// HidesWork reports whether the filter can leave a gap where a device was busy.
+func (f Filter) HidesWork() bool { return f.Kernel != nil || f.Range != nil || len(f.Streams) > 0 }
+
 // Matcher returns the filter as a test of single events of this trace.
 func (t *Trace) Matcher(f Filter) func(*schemas.Event) bool {
 	s := t.selection(f)

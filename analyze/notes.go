@@ -72,6 +72,9 @@ func (t *Trace) notes() (notes []string) {
 		}
 		once(fmt.Sprintf("%s no GPU times (%s); host time is never shown in their place", whose, why))
 	}
+	if slices.ContainsFunc(processes, serialized) {
+		once("kernels ran one at a time (AMD_SERIALIZE_KERNEL), so host and idle times are not those of a normal run")
+	}
 	dropped, withoutTime := t.losses()
 	if dropped > 0 {
 		once(fmt.Sprintf("%s lost while recording, so counts and totals are too low", units.Of(dropped, "record")))

@@ -12,7 +12,7 @@ import (
 type Summary struct {
 	Processes []*schemas.Process `json:"processes"`
 	Events    int64              `json:"events"`
-	// WallNs is the length of the recording or, with a filter, of the rows that it keeps.
+	// WallNs is the length of the recording or, with a filter or pauses, of the rows that were kept.
 	WallNs int64 `json:"wall_ns"`
 	// GPUBusyNs is the union of kernel, copy and fill time on each device, summed. GPUSpanNs is the
 	// time from each device's first work to its last, summed. Both are nil without GPU times.
@@ -47,7 +47,7 @@ type survey struct {
 
 	names kernelNames
 	wall  int64
-	// partial is set where the filter hides some of a device's work.
+	// partial is set where some of a device's work is hidden, or was kept from overlapping.
 	partial bool
 }
 
@@ -78,7 +78,7 @@ func (t *Trace) survey(f Filter, more ...scan.Visitor) (*survey, error) {
 	whole := *s.extent.get(struct{}{})
 	if f.IsZero() {
 		for _, p := range t.processes {
-			if p.StartNs != 0 && p.EndNs >= p.StartNs {
+			if !p.Paused && p.StartNs != 0 && p.EndNs >= p.StartNs {
 				whole.include(extent{1, p.StartNs, p.EndNs})
 			}
 		}

@@ -73,6 +73,10 @@ type Process struct {
 	// StartNs and EndNs span the recording, on the clock of start_ns; 0 when unknown.
 	StartNs int64 `json:"start_ns,omitempty"`
 	EndNs   int64 `json:"end_ns,omitempty"`
+	// Paused is set if pauses left events out, and Filtered if events are missing from among the others,
+	// so that a gap between them need not mean an idle device.
+	Paused   bool `json:"paused,omitempty"`
+	Filtered bool `json:"filtered,omitempty"`
 	// BootNs is the Unix time at which the host's CLOCK_BOOTTIME read zero.
 	BootNs    int64  `json:"boot_ns,omitempty"`
 	GPUTiming string `json:"gpu_timing"`

@@ -66,7 +66,13 @@ func TestChoosingWhatToRecord(t *testing.T) {
 			trace := withROCTx(t, hip, program(t, hip, "ranges", c.scenario)).With(strings.Fields(c.variables)...).Run().Trace()
 			expect(t, "launches", each(trace.Kernels(), gridX), c.grids)
 			counted(t, "timed kernels with names", trace.Kernels().Where(func(r *harness.Row) bool { return timed(r) && r.Name == "spin_ns" }), len(c.grids))
-			expect(t, "dropped", trace.Process().Dropped, 0)
+			process := trace.Process()
+			expect(t, "dropped", process.Dropped, 0)
+			expect(t, "filtered", process.Filtered, strings.Contains(c.variables, "RANGE"))
+			expect(t, "paused", process.Paused, strings.Contains(c.variables, "PAUSED"))
+			if strings.Contains(c.variables, "DURATION") {
+				expect(t, "the span of the recording", process.EndNs-process.StartNs, 2e9)
+			}
 		})
 	}
 	t.Run("kinds and kernel", func(t *testing.T) {
@@ -90,9 +96,8 @@ func TestChoosingWhatToRecord(t *testing.T) {
 func TestBadSettingsWarnAndTheProgramRuns(t *testing.T) {
 	t.Parallel()
 	hip := harness.AnyRuntime(t)
-	for _, setting := range []string{"HIPTRACE_KERNEL=(", "HIPTRACE_KINDS=kernal", "HIPTRACE_DELAY=soon", "HIPTRACE_SPOOL_MB=lots"} {
-		name, _, _ := strings.Cut(setting, "=")
-		run := oneLaunch(t, hip).With(setting).Traced().Run()
-		expectText(t, "stderr", run.Stderr, name)
+	for _, settings := range []string{"HIPTRACE_KERNEL=( HIPTRACE_KINDS=kernal HIPTRACE_DELAY=soon", "HIPTRACE_SPOOL_MB=lots"} {
+		run := oneLaunch(t, hip).With(strings.Fields(settings)...).Traced().Run()
+		expectText(t, "stderr", run.Stderr, strings.Fields(settings)...)
 	}
 }

@@ -197,6 +197,7 @@ func (c *conversion) describeCut(untimed map[int64]int64) {
 	origin := c.trace.StartNs()
 	for i := range m.Processes {
 		p := &m.Processes[i]
+		p.Filtered = p.Filtered || c.filter.HidesWork()
 		p.Untimed = min(p.Untimed, untimed[p.Process])
 		if p.StartNs != 0 {
 			p.StartNs = max(p.StartNs, origin+int64(c.filter.From))

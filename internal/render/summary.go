@@ -201,7 +201,7 @@ func (p page) idle() string {
 func (p page) kernels() {
 	all := p.summary.Kernels
 	if len(all.Rows) == 0 {
-		fmt.Fprintln(p, "\nNo kernels ran.")
+		fmt.Fprintln(p, "\nThere is no kernel among these events.")
 		return
 	}
 	shown, rows := new(analyze.Table), all.Rows[:min(len(all.Rows), cmp.Or(p.Kernels, len(all.Rows)))]

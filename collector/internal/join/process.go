@@ -177,6 +177,9 @@ func (j *Joiner) Process() schemas.Process {
 	if j.FirstNs != 0 {
 		process.StartNs = min(process.StartNs, boot+j.FirstNs)
 	}
+	j.selection.describe(&process)
+	process.Paused = j.Skipped > 0
+	process.Filtered = process.Filtered || (process.Paused && (j.Stretches > 1 || !j.EverPaused))
 	if rank := int(j.number("rank")); rank >= 0 {
 		process.Rank = &rank
 	}

@@ -24,14 +24,14 @@ type selection struct {
 // newSelection ignores a setting that it cannot use: too much is better recorded than too little.
 func (j *Joiner) newSelection() *selection {
 	s := &selection{from: math.MinInt64, until: math.MaxInt64}
-	var used []string
+	var used, ignored []string
 	read := func(name string, use func(value string) error) {
 		value := j.Properties[name]
 		if value == "" {
 			return
 		}
 		if err := use(value); err != nil {
-			j.Warn(fmt.Sprintf("%s=%s is ignored: %v", name, value, err))
+			ignored = append(ignored, fmt.Sprintf("%s=%s is ignored: %v", name, value, err))
 			return
 		}
 		used = append(used, name+"="+value)
@@ -54,8 +54,20 @@ func (j *Joiner) newSelection() *selection {
 		}
 		return err
 	})
+	// A process prints only one warning.
+	if len(ignored) > 0 {
+		j.Warn(strings.Join(ignored, ". "))
+	}
 	s.description = strings.Join(used, ", ")
 	return s
+}
+
+// describe fits a process's footer to what was kept, so that shares of its wall time stay true.
+func (s *selection) describe(p *schemas.Process) {
+	p.Filtered = len(s.kinds) > 0 || s.kernel != nil || s.within != nil
+	first, last := p.StartNs-p.BootNs, p.EndNs-p.BootNs
+	p.StartNs = p.BootNs + min(max(first, s.from), last)
+	p.EndNs = max(p.BootNs+min(last, s.until), p.StartNs)
 }
 
 func (s *selection) isWithin(ranges schemas.List) bool {
