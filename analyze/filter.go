@@ -32,6 +32,11 @@ func (f Filter) IsZero() bool {
 // HidesWork reports whether the filter can leave a gap where a device was busy.
 func (f Filter) HidesWork() bool { return f.Kernel != nil || f.Range != nil || len(f.Streams) > 0 }
 
+func (f Filter) atAnyTime() Filter {
+	f.From, f.To = 0, 0
+	return f
+}
+
 // Matcher returns the filter as a test of single events of this trace.
 func (t *Trace) Matcher(f Filter) func(*schemas.Event) bool {
 	s := t.selection(f)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hiptrace/hiptrace/internal/scan"
 	"github.com/hiptrace/hiptrace/internal/units"
@@ -17,12 +18,16 @@ const allDeviceMemory = "device_total"
 const (
 	itemAlloc = iota
 	itemFree
+	itemHiddenFree // one that the filter refuses, of memory that it may have kept
 )
 
 // memory replays allocations and frees in time order.
 type memory struct {
 	trace    *Trace
 	detailed bool
+	// Peaks and counts are those of the window. What was allocated before it and freed after it counts too.
+	window scan.Window
+	inside bool // the window has begun
 	// onChange, if set, hears of each change in a pool's level.
 	onChange func(p *pool, at int64)
 
@@ -30,6 +35,8 @@ type memory struct {
 	ids   map[site]int32
 	sites []site
 	pools map[poolKey]*pool
+
+	sawUnplaced atomic.Bool // an allocation with no address
 
 	live      map[allocationKey]allocation
 	sequence  int64
@@ -73,20 +80,25 @@ type allocation struct {
 }
 
 func newMemory(t *Trace, o Options) *memory {
-	return &memory{trace: t, detailed: len(o.By) > 0, ids: map[site]int32{}, pools: map[poolKey]*pool{}, live: map[allocationKey]allocation{}}
+	return &memory{trace: t, detailed: len(o.By) > 0, window: t.selection(o.Filter).Window, ids: map[site]int32{}, pools: map[poolKey]*pool{}, live: map[allocationKey]allocation{}}
 }
 
+func (t *Trace) memoryReport(o Options) (*Table, error) {
+	return onePass(func(t *Trace, _ Options) *memory { return newMemory(t, o) })(t, Options{Filter: o.Filter.atAnyTime(), Sort: o.Sort})
+}
+
+// visitor needs a scan of all times.
 func (m *memory) visitor() scan.Visitor {
 	columns := append([]string{"kind", "api", "status", "host", "memory", "start_ns", "duration_ns", "address", "bytes"}, gpuColumns...)
 	if m.detailed {
 		columns = append(columns, "range")
 	}
-	return scan.Visitor{Columns: columns, Visit: m.visit, InOrder: m.replay}
+	return scan.Visitor{Columns: columns, Context: true, Visit: m.visit, InOrder: m.replay}
 }
 
 func (m *memory) visit(r *scan.Rows) {
 	if r.Kind != schemas.KindAlloc && r.Kind != schemas.KindFree || failed(r.Descriptor) ||
-		r.Memory == schemas.MemoryReserved || r.Memory == schemas.MemoryMapped {
+		r.Memory == schemas.MemoryReserved || r.Memory == schemas.MemoryMapped || r.Kind == schemas.KindAlloc && !r.Selected {
 		return
 	}
 	id := m.siteOf(r.Descriptor)
@@ -95,9 +107,13 @@ func (m *memory) visit(r *scan.Rows) {
 		item := scan.Item{At: r.Start[i], A: r.Address[i], B: max(r.Bytes[i], 0), Key: id, Tag: itemFree}
 		if r.Kind == schemas.KindAlloc {
 			item.At, item.Tag = item.At+max(r.Duration[i], 0), itemAlloc
+		} else if !r.Selected {
+			item.Tag = itemHiddenFree
 		}
 		if item.A != scan.Null && item.A != 0 {
 			r.Emit(item)
+		} else if item.Tag == itemAlloc && item.A == scan.Null {
+			m.sawUnplaced.Store(true)
 		}
 	}
 }
@@ -137,21 +153,46 @@ func (m *memory) replay(items []scan.Item) {
 	sites := m.sites
 	m.mutex.Unlock()
 	for _, item := range items {
-		s := &sites[item.Key]
+		if item.At >= m.window.From {
+			m.enterWindow()
+		}
+		s, inTime := &sites[item.Key], item.At < m.window.To
 		key := allocationKey{s.process, item.A, s.memory == schemas.MemoryRegistered, s.memory == schemas.MemoryVirtual}
 		// An address handed out again was freed, even if that is not on record.
 		if old, ok := m.live[key]; ok {
 			delete(m.live, key)
 			old.freedAt = item.At
 			m.change(&sites[old.site], old, -1, item.At)
-		} else if item.Tag == itemFree {
+		} else if item.Tag == itemFree && m.inside && inTime {
 			m.unmatched++
 		}
-		if item.Tag == itemAlloc {
+		if item.Tag == itemAlloc && inTime {
 			m.sequence++
 			m.live[key] = allocation{site: item.Key, address: item.A, bytes: item.B, sequence: m.sequence, madeAt: item.At, freedAt: scan.Null}
 			m.change(s, m.live[key], +1, item.At)
 		}
+	}
+}
+
+// enterWindow starts the figures afresh, from what is live.
+func (m *memory) enterWindow() {
+	if m.inside {
+		return
+	}
+	m.inside = true
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	for _, p := range m.pools {
+		if p.level > 0 {
+			p.peak, p.peakAt, p.peakCount, p.peakSequence = p.level, m.window.From, p.count, m.sequence
+			m.report(p, m.window.From)
+		}
+	}
+}
+
+func (m *memory) report(p *pool, at int64) {
+	if m.onChange != nil {
+		m.onChange(p, at)
 	}
 }
 
@@ -161,17 +202,21 @@ func (m *memory) change(s *site, a allocation, sign, at int64) {
 			continue
 		}
 		p.level, p.count = p.level+sign*a.bytes, p.count+sign
+		if sign < 0 && m.detailed && a.sequence <= p.peakSequence {
+			p.freedSincePeak = append(p.freedSincePeak, a)
+		}
+		if !m.inside || at >= m.window.To {
+			continue
+		}
 		if sign > 0 {
 			p.allocations, p.allocated = p.allocations+1, p.allocated+a.bytes
-		} else if p.frees++; m.detailed && a.sequence <= p.peakSequence {
-			p.freedSincePeak = append(p.freedSincePeak, a)
+		} else {
+			p.frees++
 		}
 		if p.level > p.peak {
 			p.peak, p.peakAt, p.peakCount, p.peakSequence, p.freedSincePeak = p.level, at, p.count, a.sequence, p.freedSincePeak[:0]
 		}
-		if m.onChange != nil {
-			m.onChange(p, at)
-		}
+		m.report(p, at)
 	}
 }
 
@@ -183,8 +228,9 @@ func (m *memory) place(p *pool) string {
 }
 
 func (m *memory) table() *Table {
+	m.enterWindow()
 	table := m.poolsTable()
-	if len(m.ids) > 0 && len(table.Rows) == 0 && m.unmatched == 0 {
+	if m.sawUnplaced.Load() && len(table.Rows) == 0 {
 		table.note("the trace does not give the addresses and sizes of its allocations")
 	}
 	if m.detailed {
@@ -204,9 +250,9 @@ func (m *memory) poolsTable() *Table {
 		onlyOneKind := p.memory == allDeviceMemory && slices.ContainsFunc(
 			[]string{schemas.MemoryDevice, schemas.MemoryStreamOrdered, schemas.MemoryVirtual}, func(kind string) bool {
 				part := m.pools[poolKey{gpu: p.gpu, memory: kind}]
-				return part != nil && part.allocations == p.allocations
+				return part != nil && part.allocations == p.allocations && part.peak == p.peak
 			})
-		if p.allocations > 0 && !onlyOneKind {
+		if (p.allocations > 0 || p.peak > 0) && !onlyOneKind {
 			table.add(m.place(p), text(p.memory), p.peak, when(p.peak > 0, p.peakAt-m.trace.start), p.peakCount,
 				p.count, p.level, p.allocations, p.allocated, p.frees)
 		}

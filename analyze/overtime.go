@@ -192,8 +192,8 @@ func (h *levelHistory) reach(step int) {
 	}
 }
 
-func newLevelSteps(t *Trace, a axis) *levelSteps {
-	l := &levelSteps{axis: a, memory: newMemory(t, Options{}), pools: map[*pool]*levelHistory{}}
+func newLevelSteps(t *Trace, f Filter, a axis) *levelSteps {
+	l := &levelSteps{axis: a, memory: newMemory(t, Options{Filter: f}), pools: map[*pool]*levelHistory{}}
 	l.memory.onChange = func(p *pool, at int64) {
 		h, step := entryOf(l.pools, p), a.stepOf(at)
 		h.reach(step)

@@ -30,7 +30,7 @@ func Reports() []Report {
 		{Name: "ranges", About: "ROCTx ranges, with the GPU time of the work launched inside", By: []string{"rank"}, build: onePass(newRanges)},
 		{Name: "resources", About: "registers, spills, LDS, scratch, occupancy and hostcall per kernel", build: onePass(newResources)},
 		{Name: "compiles", About: "hiprtc compiles and module loads, by content", build: onePass(newCompiles)},
-		{Name: "memory", About: "peak memory, what was live then, and what was never freed", By: []string{"allocation"}, build: onePass(newMemory)},
+		{Name: "memory", About: "peak memory, what was live then, and what was never freed", By: []string{"allocation"}, build: (*Trace).memoryReport},
 		{Name: "devices", About: "each GPU and how busy it was", build: fromTimeline((*timeline).devicesTable)},
 		{Name: "idle", About: "each GPU's idle gaps by cause", build: fromTimeline((*timeline).idleTable)},
 		{Name: "ranks", About: "busy time by rank, RCCL time not hidden by compute, and the straggler", build: fromTimeline((*timeline).ranksTable)},
