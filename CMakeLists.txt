@@ -29,7 +29,7 @@ install(PROGRAMS ${cli} DESTINATION bin)
 install(FILES ${library} DESTINATION lib)
 install(DIRECTORY schemas/ DESTINATION share/hiptrace FILES_MATCHING PATTERN "*.sql" PATTERN testdata EXCLUDE)
 install(FILES LICENSE DESTINATION share/doc/hiptrace)
-install(FILES README.md DESTINATION share/doc/hiptrace OPTIONAL)
+install(FILES README.md CONTRIBUTING.md DESTINATION share/doc/hiptrace OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/hiptrace OPTIONAL)
 
 # One test for each top folder of Go code. `scripts/setup.sh test` installs what they need.

@@ -51,7 +51,7 @@ var rules = []func(*survey) *Finding{
 
 func (s *survey) advise(f Filter) []Finding {
 	// The gaps are then not the program's own.
-	distorts := func(p *schemas.Process) bool { return p.Filtered || serialized(p) }
+	distorts := func(p *schemas.Process) bool { return p.Filtered || p.Serialized() }
 	if s.partial = f.HidesWork() || slices.ContainsFunc(s.trace.processList(), distorts); s.partial {
 		s.timeline.patterns = patterns{}
 	}

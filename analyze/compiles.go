@@ -61,11 +61,11 @@ func (c *compiles) visitor() scan.Visitor {
 
 func (c *compiles) table() *Table {
 	table := newTable(col("kind", Text), col("name", Text), col("calls", Count), col("repeats", Count),
-		col("total_ns", Nanos), col("mean_ns", RealNanos), col("bytes", Bytes), col("failed", Flag),
+		col("total_ns", Nanos), col("mean_ns", RealNanos), col("bytes", Bytes), col("failed", Count),
 		col("code_hash", Text), detail("source_hash", Text), col("options", Text), col("log", Text))
 	for key, times := range c.groups.all() {
 		table.add(key.kind, text(key.name), times.host.rows, times.repeats(key),
-			times.host.totalCell(), times.host.meanCell(), when(times.bytes > 0, times.bytes), key.failed,
+			times.host.totalCell(), times.host.meanCell(), when(times.bytes > 0, times.bytes), oneIf(key.failed)*times.host.rows,
 			text(key.codeHash), text(key.sourceHash), text(key.options), text(times.log))
 	}
 	return table.sorted("total_ns")

@@ -72,7 +72,7 @@ func (t *Trace) notes() (notes []string) {
 		}
 		once(fmt.Sprintf("%s no GPU times (%s); host time is never shown in their place", whose, why))
 	}
-	if slices.ContainsFunc(processes, serialized) {
+	if slices.ContainsFunc(processes, (*schemas.Process).Serialized) {
 		once("kernels ran one at a time (AMD_SERIALIZE_KERNEL), so host and idle times are not those of a normal run")
 	}
 	dropped, withoutTime := t.losses()

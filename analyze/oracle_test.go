@@ -64,7 +64,7 @@ var oracles = []struct {
 		FULL JOIN (SELECT array_to_string("range"[1:n], ' > ') AS "range", sum(d) AS gpu_ns, count(*) FILTER (kind = 'kernel') AS kernels
 		           FROM w, generate_series(1, 3) AS g(n) WHERE n <= len("range") GROUP BY 1) USING ("range")`},
 	{report: "resources", keys: "name", query: `SELECT name, vgprs, agprs, sgprs, vgpr_spills, sgpr_spills, scratch_bytes, hostcall, wavefront, static_lds_bytes,
-		100 * occupancy AS occupancy_percent, occupancy_limiter AS limiter, count(*) AS calls, sum(d) AS total_ns FROM k GROUP BY ALL`},
+		100 * occupancy AS occupancy_percent, occupancy_limiter, count(*) AS calls, sum(d) AS total_ns FROM k GROUP BY ALL`},
 	{report: "compiles", keys: "kind code_hash", unfiltered: true, query: `SELECT kind, name, code_hash, source_hash, options, count(*) AS calls,
 		count(*) - count(DISTINCT process) AS repeats, sum(duration_ns) AS total_ns, max(bytes) AS bytes FROM t WHERE kind IN ('compile', 'module_load') GROUP BY ALL`},
 	{report: "memory", keys: "gpu memory", unfiltered: true, query: `SELECT place AS gpu, pool AS memory, max(level) AS peak_bytes, arg_max(x, level) AS peak_at_ns,

@@ -60,7 +60,7 @@ func (v *variants) visitor() scan.Visitor {
 
 func (v *variants) table() *Table {
 	table := newTable(slices.Concat(kernelColumns, []Column{
-		col("calls", Count), col("total_ns", Nanos), col("block", Text), col("occupancy_percent", Percent), col("limiter", Text),
+		col("calls", Count), col("total_ns", Nanos), col("block", Text), col("occupancy_percent", Percent), col("occupancy_limiter", Text),
 		col("vgprs", Count), detail("agprs", Count), detail("sgprs", Count), col("vgpr_spills", Count), detail("sgpr_spills", Count),
 		col("lds_bytes", Bytes), col("scratch_bytes", Bytes), col("hostcall", Flag),
 		detail("static_lds_bytes", Bytes), detail("shared_bytes", Bytes), detail("wavefront", Number),

@@ -57,11 +57,6 @@ func cutShort(p *schemas.Process) bool {
 	return p != nil && p.Source == schemas.SourceHiptrace && ending(p) != ""
 }
 
-func serialized(p *schemas.Process) bool {
-	value := p.Environment["AMD_SERIALIZE_KERNEL"]
-	return value != "" && value != "0"
-}
-
 // lastCompleted finds how far each stream is known to have got: to its last work with a GPU time,
 // or to the last successful wait for the stream or its device.
 func (t *Trace) lastCompleted() (*groups[streamKey, position], error) {
@@ -144,12 +139,12 @@ func (t *Trace) listSuspects(table *Table, streams *groups[streamKey, suspectLis
 				byProcess[key.process] = append(byProcess[key.process], s)
 			}
 		}
-		if !serialized(t.processes[key.process]) {
+		if !t.processes[key.process].Serialized() {
 			unlisted += l.count - int64(len(l.listed))
 		}
 	}
 	for process, list := range byProcess {
-		if serialized(t.processes[process]) && len(list) > 0 {
+		if t.processes[process].Serialized() && len(list) > 0 {
 			byProcess[process] = running(list)
 		}
 		for _, s := range byProcess[process] {
@@ -162,7 +157,7 @@ func (t *Trace) listSuspects(table *Table, streams *groups[streamKey, suspectLis
 	names = names.distinct()
 	for process, list := range byProcess {
 		verdict := "suspect"
-		if serialized(t.processes[process]) && len(list) == 1 {
+		if t.processes[process].Serialized() && len(list) == 1 {
 			if verdict = "culprit"; list[0].returned {
 				verdict = "last"
 			}

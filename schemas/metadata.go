@@ -88,6 +88,12 @@ type Process struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
+// Serialized reports whether the runtime was told to wait for each kernel.
+func (p *Process) Serialized() bool {
+	value := p.Environment["AMD_SERIALIZE_KERNEL"]
+	return value != "" && value != "0"
+}
+
 // Ending says how a process ended, as far as that is known.
 type Ending struct {
 	State    string `json:"state"`

@@ -5,12 +5,9 @@ import (
 	"io"
 	"iter"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/spf13/cobra"
 
 	"github.com/hiptrace/hiptrace/analyze"
@@ -38,7 +35,7 @@ It reads hiptrace's own traces, rocprofv3's CSV and JSON, rocprof's CSV and the
 PyTorch profiler's JSON, gzipped or not. A TRACE may be a folder or a pattern.`,
 		Example: `  hiptrace convert trace.parquet -o trace.json.gz            # for Perfetto
   hiptrace convert rocprof_out/ -o run.parquet               # import
-  hiptrace convert trace.*.parquet -o job.parquet            # merge
+  hiptrace convert traces/ -o job.parquet                    # merge
   hiptrace convert job.parquet --rank 3 --from 2s --to 2.5s -o step.parquet`,
 	}
 	c := &conversion{output: addOutputFlags(command, "parquet", "arrows", "json"), filter: addFilterFlags(command)}
@@ -74,12 +71,12 @@ func (c *conversion) checkUsage() error {
 	case c.path == "-" && isTerminal(os.Stdout):
 		return usagef("a trace is not for a terminal; name a file with -o")
 	case c.format == "" && c.path != "-":
-		c.format = strings.ToLower(strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(c.path, ".gz")), "."))
-		if !slices.Contains(c.formats, c.format) {
+		if c.format = formatOfName(c.path); !slices.Contains(c.formats, c.format) {
 			return usagef("%s does not end in .parquet, .arrows, .json or .json.gz; rename it or give --format "+
 				"(for CSV, use: hiptrace report events --format csv)", c.path)
 		}
 	}
+	c.isTrace = c.format != "json"
 	return c.check()
 }
 
@@ -90,16 +87,7 @@ func (c *conversion) run() error {
 	}
 	defer set.Close()
 	c.trace, c.set, c.metadata = trace, set, tracefile.MergeMetadata(set.Files)
-	err = c.write(func(w io.Writer, _ int) error {
-		if !strings.HasSuffix(c.path, ".gz") {
-			return c.encode(w)
-		}
-		zipped := gzip.NewWriter(w)
-		if err := c.encode(zipped); err != nil {
-			return err
-		}
-		return zipped.Close()
-	})
+	err = c.write(func(w io.Writer, _ int) error { return c.encode(w) })
 	if err != nil {
 		return err
 	}

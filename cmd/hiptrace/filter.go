@@ -1,13 +1,13 @@
 package main
 
 import (
-	"errors"
 	"regexp"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hiptrace/hiptrace/analyze"
+	"github.com/hiptrace/hiptrace/internal/setting"
 )
 
 // addFilterFlags gives a command the flags that choose rows. The filter is filled as they are
@@ -22,10 +22,8 @@ func addFilterFlags(command *cobra.Command) *analyze.Filter {
 	}
 	moment := func(into *time.Duration) func(string) error {
 		return func(text string) (err error) {
-			if *into, err = time.ParseDuration(text); err != nil || *into < 0 {
-				return errors.New("give a time from the start of the trace with its unit, such as 1.5s, 200ms or 40us")
-			}
-			return nil
+			*into, err = setting.Duration(text)
+			return err
 		}
 	}
 	flags.Func("kernel", "only kernels whose name or symbol matches `REGEX`", pattern(&filter.Kernel))

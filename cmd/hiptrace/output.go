@@ -5,16 +5,19 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/klauspost/compress/gzip"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/hiptrace/hiptrace/analyze"
+	"github.com/hiptrace/hiptrace/collector"
 	"github.com/hiptrace/hiptrace/internal/input"
 	"github.com/hiptrace/hiptrace/internal/render"
 	"github.com/hiptrace/hiptrace/internal/tracefile"
@@ -25,15 +28,31 @@ import (
 type output struct {
 	path, format string
 	formats      []string
+	// isTrace is set where the result is itself a trace, and so may replace one.
+	isTrace bool
 }
 
 // addOutputFlags gives a command -o and --format. The first format is the default.
 func addOutputFlags(command *cobra.Command, formats ...string) *output {
 	o := &output{formats: formats}
-	command.Flags().StringVarP(&o.path, "output", "o", "", "write to `FILE` instead of standard output")
+	command.Flags().StringVarP(&o.path, "output", "o", "", "write to `FILE` instead of standard output, gzipped if its name ends in .gz")
 	command.Flags().StringVar(&o.format, "format", "", "`FORMAT` is one of "+strings.Join(formats, ", ")+" (default: by the extension of -o, else "+formats[0]+")")
-	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	completeWith(command, "format", formats)
 	return o
+}
+
+// completeWith offers a flag's values to the shell, in place of file names.
+func completeWith(command *cobra.Command, flag string, values []string) {
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// formatOfName returns the format that a file's name promises, if it is one of any command.
+func formatOfName(path string) string {
+	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(path, ".gz")), "."))
+	if slices.Contains([]string{"csv", "json", "html", "parquet", "arrows"}, format) {
+		return format
+	}
+	return ""
 }
 
 // check settles the format, before any work is done.
@@ -42,8 +61,9 @@ func (o *output) check() error {
 		o.path = ""
 	}
 	if o.format == "" {
-		byExtension := slices.IndexFunc(o.formats, func(format string) bool { return strings.HasSuffix(o.path, "."+format) })
-		o.format = o.formats[max(byExtension, 0)]
+		if o.format = formatOfName(o.path); o.format == "" {
+			o.format = o.formats[0]
+		}
 	}
 	if !slices.Contains(o.formats, o.format) {
 		return usagef("there is no format %q here; choose from %s", o.format, strings.Join(o.formats, ", "))
@@ -64,6 +84,10 @@ func (o *output) open(args []string) (*analyze.Trace, *input.Set, error) {
 		set.Close()
 		return nil, nil, usagef("%s is one of the traces being read; give -o another name", o.path)
 	}
+	if !o.isTrace && holdsTrace(o.path) {
+		set.Close()
+		return nil, nil, usagef("%s is a trace, which this would replace; give -o another name", o.path)
+	}
 	printNotes(set.Notes)
 	trace, err := openTrace(set)
 	if err != nil {
@@ -71,6 +95,18 @@ func (o *output) open(args []string) (*analyze.Trace, *input.Set, error) {
 		return nil, nil, err
 	}
 	return trace, set, nil
+}
+
+func holdsTrace(path string) bool {
+	if status, err := os.Stat(path); err != nil || !status.Mode().IsRegular() {
+		return false
+	}
+	file, err := tracefile.Open(path)
+	if err != nil {
+		return collector.Unfinished(path)
+	}
+	defer file.Close()
+	return file.Native
 }
 
 // write hands produce the destination and its width in columns, or 0 if it has none.
@@ -83,7 +119,15 @@ func (o *output) write(produce func(w io.Writer, width int) error) error {
 		return err
 	}
 	defer file.Discard()
-	if err := produce(file, 0); err != nil {
+	if strings.HasSuffix(o.path, ".gz") {
+		zipped := gzip.NewWriter(file)
+		if err = produce(zipped, 0); err == nil {
+			err = zipped.Close()
+		}
+	} else {
+		err = produce(file, 0)
+	}
+	if err != nil {
 		return err
 	}
 	return file.Commit()
@@ -188,6 +232,7 @@ func addTableFlags(command *cobra.Command) func() analyze.Options {
 	filter := addFilterFlags(command)
 	command.Flags().Var(rowCount{&options.Top}, "top", "keep only the first `N` rows")
 	command.Flags().StringVar(&options.Sort, "sort", "", "sort by `COLUMN`, amounts from the largest; COLUMN:asc and COLUMN:desc set the direction")
+	completeWith(command, "sort", nil)
 	return func() analyze.Options {
 		options.Filter = *filter
 		return options

@@ -13,6 +13,7 @@ import (
 	"github.com/hiptrace/hiptrace/internal/record"
 	"github.com/hiptrace/hiptrace/internal/setting"
 	"github.com/hiptrace/hiptrace/internal/units"
+	"github.com/hiptrace/hiptrace/schemas"
 )
 
 func init() { commands = append(commands, recordCommand) }
@@ -76,6 +77,9 @@ Each flag is also a variable, which LD_PRELOAD=libhiptrace.so reads too: --kinds
 			if len(args) == 0 {
 				return errors.New("name a command to trace, as in: hiptrace record -- ./app")
 			}
+			if _, err := strconv.ParseBool(args[0]); err == nil && len(args) > 1 && args[1] == "--" {
+				return errors.New("join a switch to its value, as in --gpu-timing=false")
+			}
 			return nil
 		},
 	}
@@ -90,8 +94,12 @@ Each flag is also a variable, which LD_PRELOAD=libhiptrace.so reads too: --kinds
 			flags.String(option.name, "", option.usage)
 		}
 	}
+	completeWith(command, "kinds", schemas.Kinds())
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		job := record.Job{Command: args, Output: cmp.Or(*output, os.Getenv("HIPTRACE_OUTPUT"), "trace.parquet"), Say: say}
+		if err := checkRecordOutput(job.Output); err != nil {
+			return err
+		}
 		quiet := false
 		for _, option := range recordOptions {
 			value, source := os.Getenv(option.variable()), option.variable()
@@ -111,6 +119,16 @@ Each flag is also a variable, which LD_PRELOAD=libhiptrace.so reads too: --kinds
 		return runJob(job, quiet)
 	}
 	return command
+}
+
+func checkRecordOutput(path string) error {
+	if path == "-" {
+		return usagef("standard output is the program's; to read the trace as it is made, give -o a FIFO named like live.arrows")
+	}
+	if format := formatOfName(path); strings.HasSuffix(path, ".gz") || format != "" && format != "parquet" && format != "arrows" {
+		return usagef("%s: record writes .parquet or .arrows; hiptrace convert and hiptrace report make other formats from that", path)
+	}
+	return nil
 }
 
 func runJob(job record.Job, quiet bool) error {

@@ -59,6 +59,7 @@ The exit status is 1 if any result differs from the recorded one.`,
 	flags.Func("block", "launch blocks of `X[,Y[,Z]]` work-items", dimensionsInto(&options.Shape.Block))
 	flags.Func("shared", "launch with `BYTES` of dynamic LDS", countInto(&options.Shape.SharedBytes))
 	flags.StringVar(&options.Tolerance.Type, "type", "", "compare results as arrays of `TYPE`: "+strings.Join(replay.ElementTypes(), ", "))
+	completeWith(command, "type", replay.ElementTypes())
 	flags.Float64Var(&options.Tolerance.Absolute, "atol", 0, "let an element be off by `AMOUNT` (needs --type)")
 	flags.Float64Var(&options.Tolerance.Relative, "rtol", 0, "and by this `FRACTION` of the recorded value (needs --type)")
 	flags.BoolVar(&options.SkipCheck, "no-check", false, "do not compare results")

@@ -56,6 +56,12 @@ func reportCommand() *cobra.Command {
 	out := addOutputFlags(command, "text", "csv", "json", "parquet", kernelStatsFormat)
 	options := addTableFlags(command)
 	by := command.Flags().StringSlice("by", nil, "split the rows by each key in `LIST`, as listed above")
+	_ = command.RegisterFlagCompletionFunc("by", func(_ *cobra.Command, args []string, _ string) (keys []string, _ cobra.ShellCompDirective) {
+		if i := slices.Index(names, append(args, "")[0]); i >= 0 {
+			keys = analyze.Reports()[i].By
+		}
+		return keys, cobra.ShellCompDirectiveNoFileComp
+	})
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		name, o := args[0], options()
 		if err := out.check(); err != nil {

@@ -95,7 +95,7 @@ func (r room) clip(text string) string {
 }
 
 // keywordColumns hold values of the schema, such as host_to_device, and never a user's text.
-var keywordColumns = []string{"direction", "memory", "cause", "limiter"}
+var keywordColumns = []string{"direction", "memory", "cause", "occupancy_limiter"}
 
 // table writes out the first rows, in the columns that are meant for people and not empty.
 func (r room) table(source *analyze.Table) table {

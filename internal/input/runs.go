@@ -2,12 +2,14 @@ package input
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hiptrace/hiptrace/internal/tracefile"
 	"github.com/hiptrace/hiptrace/schemas"
@@ -126,7 +128,38 @@ func (s *Set) noteMixtures() {
 	if len(examples) > 1 {
 		s.notef("the inputs come from %d different runs (%s) and are taken together; hiptrace diff compares runs", len(runs), some(examples))
 	}
+	if len(examples) <= 1 && len(unclocked) == 0 {
+		s.noteDistantFiles()
+	}
 	if len(unclocked) > 0 && len(s.Files) > 1 {
 		s.notef("the clock of %s is unknown, so times in different files line up only if they come from one host and boot", some(unclocked))
+	}
+}
+
+// noteDistantFiles serves other tools' traces, which do not name their run.
+func (s *Set) noteDistantFiles() {
+	const distant = int64(10 * time.Minute)
+	type span struct {
+		name       string
+		start, end int64
+	}
+	var spans []span
+	for _, f := range s.Files {
+		for _, p := range f.Metadata.Processes {
+			if p.Run == "" && p.StartNs != 0 {
+				spans = append(spans, span{f.Name, p.StartNs, p.EndNs})
+			}
+		}
+	}
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	var latest span
+	for i, next := range spans {
+		if i > 0 && next.name != latest.name && next.start-latest.end > distant {
+			s.notef("%s begins long after %s ends, so they may be different runs, and are taken together; hiptrace diff compares runs", next.name, latest.name)
+			return
+		}
+		if next.end > latest.end {
+			latest = next
+		}
 	}
 }

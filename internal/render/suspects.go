@@ -2,9 +2,11 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hiptrace/hiptrace/internal/units"
+	"github.com/hiptrace/hiptrace/schemas"
 )
 
 const (
@@ -32,6 +34,9 @@ func (p page) suspects() {
 		p.wrap("", "Culprit: kernels ran one at a time, so the launch that never returned is the one that was running.")
 	case verdicts["suspect"] == 0:
 		p.wrap("", "Suspect: kernels ran one at a time and every launch returned. This was the last, with no completion on record.")
+	case slices.ContainsFunc(p.summary.Processes, (*schemas.Process).Serialized):
+		p.wrap("", "Suspects: launches that never returned. Even one at a time, the kernels of a graph or of several threads "+
+			"cannot be told apart; run without graphs, or on one thread, to name the one kernel.")
 	default:
 		p.wrap("", "Suspects: launches with no completion on record, oldest first. Completions arrive in batches, "+
 			"so some may have finished; hiptrace record --serialize names the one kernel.")
@@ -45,7 +50,7 @@ func (p page) suspects() {
 		}
 		kinds := counted(described)
 		for i, text := range kinds {
-			if i < suspectsPerStream || i == len(kinds)-1 {
+			if i < suspectsPerStream || i == len(kinds)-1 || len(kinds) == suspectsPerStream+2 {
 				p.wrap("    ", text)
 			} else if i == suspectsPerStream {
 				fmt.Fprintf(p, "    (%s more)\n", units.Count(len(kinds)-suspectsPerStream-1))

@@ -86,26 +86,6 @@ func Cell(cell any, unit analyze.Unit) string {
 	return "-"
 }
 
-// heading drops the unit from a column's name, since the cells show it.
-func heading(name string) string {
-	switch name {
-	case "short_name":
-		return "name"
-	case "bytes_per_second":
-		return "bandwidth"
-	case "percent":
-		return "share"
-	case "never_freed_bytes", "total_bytes":
-		return name
-	case "busy_percent":
-		return "busy%"
-	}
-	for _, suffix := range []string{"_ns", "_bytes", "_percent"} {
-		name = strings.TrimSuffix(name, suffix)
-	}
-	return name
-}
-
 // field is a column as it is laid out.
 type field struct {
 	analyze.Column
@@ -133,7 +113,7 @@ func textWithin(w io.Writer, table *analyze.Table, width, narrowest int) (droppe
 	)
 	start := func() {
 		fields, dropped = layOut(table.Columns, first, width, narrowest)
-		writeLine(out, fields, func(f *field) string { return heading(f.Name) })
+		writeLine(out, fields, func(f *field) string { return f.Heading() })
 		for _, row := range first {
 			writeRow(out, fields, row)
 		}
@@ -162,7 +142,7 @@ func layOut(columns []analyze.Column, rows [][]any, width, narrowest int) (field
 		if column.Detail || len(rows) < layoutRows && !slices.ContainsFunc(rows, func(row []any) bool { return row[i] != nil }) {
 			continue
 		}
-		f := &field{Column: column, index: i, width: len(heading(column.Name)), shortened: map[string]string{}, taken: map[string]bool{}}
+		f := &field{Column: column, index: i, width: len(column.Heading()), shortened: map[string]string{}, taken: map[string]bool{}}
 		for _, row := range rows {
 			f.width = max(f.width, min(runewidth.StringWidth(Cell(row[i], f.Unit)), widestText))
 		}

@@ -2,9 +2,12 @@
 package reports
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -208,6 +211,26 @@ func TestTopAndSort(t *testing.T) {
 	}
 }
 
+func TestEveryHeadingSorts(t *testing.T) {
+	path := writeTrace(t, 1, nil)
+	for _, report := range []string{"kernels", "copies", "devices", "resources"} {
+		headings, _, _ := strings.Cut(hiptrace(t, "report", report, path).Stdout, "\n")
+		for _, heading := range strings.Fields(headings) {
+			hiptrace(t, "report", report, "--sort", heading, path)
+		}
+	}
+	hiptrace(t, "summarize", "--sort", "kernel", path)
+}
+
+func TestAnOutputNamedGzIsGzipped(t *testing.T) {
+	path, out := writeTrace(t, 1, nil), filepath.Join(t.TempDir(), "kernels.csv.gz")
+	hiptrace(t, "report", "kernels", "-o", out, path)
+	unzipped := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(out)))))))
+	if want := hiptrace(t, "report", "kernels", "--format", "csv", path).Stdout; string(unzipped) != want {
+		t.Errorf("it holds %.200q", unzipped)
+	}
+}
+
 func TestKernelStatsLayout(t *testing.T) {
 	text := hiptrace(t, "report", "kernels", "--format", "kernel_stats", writeTrace(t, 1, nil)).Stdout
 	layout := regexp.MustCompile(`^"Name","Calls","TotalDurationNs","AverageNs","Percentage","MinNs","MaxNs","StdDev"\n` +
@@ -240,6 +263,7 @@ func TestDiffGate(t *testing.T) {
 
 func TestMistakesAreExplained(t *testing.T) {
 	path := writeTrace(t, 1, nil)
+	other := writeTrace(t, 2, nil)
 	whole, cut := must(os.ReadFile(path)), filepath.Join(t.TempDir(), "cut.parquet")
 	if err := os.WriteFile(cut, whole[:len(whole)/2], 0o600); err != nil {
 		t.Fatal(err)
@@ -258,7 +282,14 @@ func TestMistakesAreExplained(t *testing.T) {
 		{"report api --format xml TRACE", 2, "csv"},
 		{"report api --top -1 TRACE", 2, "number of rows"},
 		{"report api --kernel ( TRACE", 2, "--kernel"},
-		{"report api --from 3 TRACE", 2, "unit"},
+		{"report api --from soon TRACE", 2, "500ms"},
+		{"report api --from 3 --to 1.5 TRACE", 2, "1.5s is not after --from 3s"},
+		{"summarize -o x.csv TRACE", 2, "text, json, html"},
+		{"report api -o x.html.gz TRACE", 2, "csv"},
+		{"report api -o OTHER TRACE", 2, "is a trace"},
+		{"record -o x.json -- true", 2, "convert"},
+		{"record -o - -- true", 2, "FIFO"},
+		{"record --gpu-timing false -- true", 2, "--gpu-timing=false"},
 		{"report api --from 3s --to 1s TRACE", 2, "not after"},
 		{"report api -o TRACE TRACE", 2, "being read"},
 		{"diff TRACE", 2, "two traces"},
@@ -270,7 +301,7 @@ func TestMistakesAreExplained(t *testing.T) {
 	} {
 		args := strings.Fields(c.args)
 		for i, arg := range args {
-			args[i] = strings.NewReplacer("TRACE", path, "CUT", cut).Replace(arg)
+			args[i] = strings.NewReplacer("TRACE", path, "CUT", cut, "OTHER", other).Replace(arg)
 		}
 		if run := harness.Hiptrace(t, args...).Try(); run.Status != c.status || !strings.Contains(run.Stderr, c.says) || run.Stdout != "" {
 			t.Errorf("%s: status %d, stdout %q, stderr %q", c.args, run.Status, run.Stdout, run.Stderr)

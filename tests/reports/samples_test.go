@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/hiptrace/hiptrace/internal/testenv"
@@ -60,5 +61,12 @@ func TestTrainingRunOnMI350X(t *testing.T) {
 	// Its GPU is idle for most of the run, and in RCCL for nearly all the rest.
 	if rules := s.rules(); !slices.Contains(rules, "starved_gpu") || !slices.Contains(rules, "exposed_rccl") {
 		t.Errorf("findings: %v", rules)
+	}
+}
+
+func TestUnrelatedPyTorchRunsGetANote(t *testing.T) {
+	run := hiptrace(t, "summarize", testenv.Sample(t, "kineto/mi210_gpu_only.json.gz"), testenv.Sample(t, "kineto/vllm_decode_graph.json.gz"))
+	if !strings.Contains(run.Stderr, "different runs") {
+		t.Error(run.Stderr)
 	}
 }
