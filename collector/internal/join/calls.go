@@ -20,10 +20,6 @@ func (j *Joiner) startRow(r *row, l *lane, head *spool.Head) {
 	}
 	if head.Tag.Flags&spool.FlagPaused != 0 {
 		r.Traits.Flags |= paused
-		j.InStretch, j.EverPaused = false, true
-	} else if !j.InStretch {
-		j.InStretch = true
-		j.Stretches++
 	}
 	if len(j.Threads) > 0 {
 		if thread := j.Threads[l.Thread]; thread != nil {

@@ -300,3 +300,21 @@ func TestAChainFollowsItsStreamAndItsEdits(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestOnlyAPauseAmongTheWorkFiltersIt(t *testing.T) {
+	for pattern, want := range map[string]bool{"xx": false, "--xx--": false, "x-x": true} {
+		b := withKernels("off")
+		for _, c := range pattern {
+			head := b.head(spool.TypeLaunch)
+			if c == '-' {
+				head.Tag.Flags = spool.FlagPaused
+			}
+			b.add(1, raw(head), launchOf(1, 1, 0))
+		}
+		j := New(b.spool(t), "", func(*schemas.Event) {})
+		drain(j)
+		if got := j.Process(); got.Filtered != want || got.Paused != (pattern != "xx") {
+			t.Errorf("%s: filtered %v, paused %v", pattern, got.Filtered, got.Paused)
+		}
+	}
+}

@@ -26,9 +26,9 @@ type state struct {
 	// Skipped counts the events of pauses. FirstNs is when the first call or range started, and
 	// LastEndNs when the last device work ended.
 	Skipped, FirstNs, LastEndNs int64
-	// Stretches counts the runs of calls between pauses of the whole process, and InStretch is set during one.
-	Stretches             int
-	InStretch, EverPaused bool
+	// Stretches counts the runs of device work between paused work, and InStretch is set during one.
+	Stretches int
+	InStretch bool
 
 	Kernels map[uint32]*kernel
 	Images  map[uint32]*image

@@ -120,6 +120,11 @@ func (j *Joiner) skipWork(l *lane, w *work) {
 
 // await holds the work for its records, or writes it now if none will come.
 func (j *Joiner) await(l *lane, w *work) {
+	if recorded := w.Row.Traits.Flags&paused == 0; recorded != j.InStretch {
+		if j.InStretch = recorded; recorded {
+			j.Stretches++
+		}
+	}
 	if j.Timing == noTiming || w.Row.Traits.Status != 0 || w.isReported() {
 		j.writeWork(w)
 		j.skipWork(l, w)
