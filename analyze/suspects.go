@@ -37,6 +37,8 @@ type suspect struct {
 	returned bool
 }
 
+func (s *suspect) ofGraph() bool { return s.Kind == schemas.KindGraphLaunch || inGraph(&s.Descriptor) }
+
 type suspectList struct {
 	listed []*suspect
 	count  int64
@@ -139,7 +141,7 @@ func (t *Trace) listSuspects(table *Table, streams *groups[streamKey, suspectLis
 				byProcess[key.process] = append(byProcess[key.process], s)
 			}
 		}
-		if !t.processes[key.process].Serialized() {
+		if !t.processes[key.process].Serialized() || slices.ContainsFunc(l.listed, (*suspect).ofGraph) {
 			unlisted += l.count - int64(len(l.listed))
 		}
 	}
@@ -176,11 +178,20 @@ func (t *Trace) listSuspects(table *Table, streams *groups[streamKey, suspectLis
 	}
 }
 
-// running picks what was on the device when a serialized process ended. Each launch waited for its
-// kernel, so that is the one which never returned; failing that, the last.
+// running picks what may have been on the device when a serialized process ended. A launch waits for its
+// kernel and all before it on the stream, but a graph's launch may return at once. So that is whatever follows
+// the last plain launch of its stream to return; failing that, the last launch.
 func running(list []*suspect) []*suspect {
-	if stuck := slices.DeleteFunc(slices.Clone(list), func(s *suspect) bool { return s.returned }); len(stuck) > 0 {
-		return stuck
+	waited := map[streamKey]position{}
+	streamOf := func(s *suspect) streamKey { return streamKey{device: s.Device, stream: s.Stream} }
+	for _, s := range list {
+		if s.returned && !s.ofGraph() && s.compare(waited[streamOf(s)]) > 0 {
+			waited[streamOf(s)] = s.position
+		}
+	}
+	done := func(s *suspect) bool { return s.returned && s.compare(waited[streamOf(s)]) <= 0 }
+	if open := slices.DeleteFunc(slices.Clone(list), done); len(open) > 0 {
+		return open
 	}
 	return []*suspect{slices.MaxFunc(list, func(a, b *suspect) int { return a.compare(b.position) })}
 }

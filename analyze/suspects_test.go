@@ -45,6 +45,18 @@ func TestSuspects(t *testing.T) {
 	expect(t, must(s.open(t).Report("suspects", Options{})), "name", "")
 }
 
+func TestSerializingDoesNotSingleOutAGraphsKernel(t *testing.T) {
+	s := newSketch()
+	s.Ending, s.Environment = schemas.Ending{State: schemas.EndDied}, map[string]string{"AMD_SERIALIZE_KERNEL": "3"}
+	s.launch("earlier_graph", 0).API = "hipGraphLaunch"
+	s.launch("waited_for", 10*us)
+	s.launch("a", 20*us).API = "hipGraphLaunch"
+	s.launch("b", 20*us).API = "hipGraphLaunch"
+	expect(t, must(s.open(t).Report("suspects", Options{})), "verdict name", "suspect a; suspect b")
+	s.launch("waiting", 30*us).Status = schemas.Int{}
+	expect(t, must(s.open(t).Report("suspects", Options{})), "verdict name", "suspect a; suspect b; suspect waiting")
+}
+
 func TestSuspectsAreBounded(t *testing.T) {
 	s := crashed()
 	for i := range int64(3 * maxSuspects) {

@@ -35,7 +35,7 @@ func (p page) suspects() {
 	case verdicts["suspect"] == 0:
 		p.wrap("", "Suspect: kernels ran one at a time and every launch returned. This was the last, with no completion on record.")
 	case slices.ContainsFunc(p.summary.Processes, (*schemas.Process).Serialized):
-		p.wrap("", "Suspects: launches that never returned. Even one at a time, the kernels of a graph or of several threads "+
+		p.wrap("", "Suspects: launches with no completion on record, oldest first. Even one at a time, the kernels of a graph or of several threads "+
 			"cannot be told apart; run without graphs, or on one thread, to name the one kernel.")
 	default:
 		p.wrap("", "Suspects: launches with no completion on record, oldest first. Completions arrive in batches, "+
