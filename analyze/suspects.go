@@ -42,12 +42,16 @@ func (s *suspect) ofGraph() bool { return s.Kind == schemas.KindGraphLaunch || i
 type suspectList struct {
 	listed []*suspect
 	count  int64
+	// serialized is set where only the latest can still have been running.
+	serialized bool
 }
 
-// trim keeps the earliest suspects, the last, and any whose launch never returned.
+// trim keeps the earliest suspects or, if serialized, the latest; also the last, and any whose launch never returned.
 func (l *suspectList) trim() {
 	slices.SortFunc(l.listed, func(a, b *suspect) int { return a.compare(b.position) })
-	if len(l.listed) > maxSuspects {
+	if early := len(l.listed) - maxSuspects; early > 0 && l.serialized {
+		l.listed = append(slices.DeleteFunc(l.listed[:early:early], func(s *suspect) bool { return s.returned }), l.listed[early:]...)
+	} else if early > 0 {
 		last := l.listed[len(l.listed)-1]
 		later := slices.DeleteFunc(l.listed[maxSuspects:], func(s *suspect) bool { return s.returned && s != last })
 		l.listed = l.listed[:maxSuspects+len(later)]
@@ -112,6 +116,7 @@ func (t *Trace) suspects(o Options) (*Table, error) {
 			key := streamKey{r.Process, r.Device, r.Stream}
 			onStream, onDevice := *last.get(key), *last.get(streamKey{process: r.Process, device: r.Device})
 			streams.update(key, func(l *suspectList) {
+				l.serialized = t.processes[r.Process].Serialized()
 				for _, i := range r.Index {
 					p := position{r.Start[i], r.ID[i], true}
 					if r.GPUDuration[i] == scan.Null && (!r.Status.Valid || p.compare(onStream) > 0 && p.compare(onDevice) > 0) {
@@ -141,7 +146,7 @@ func (t *Trace) listSuspects(table *Table, streams *groups[streamKey, suspectLis
 				byProcess[key.process] = append(byProcess[key.process], s)
 			}
 		}
-		if !t.processes[key.process].Serialized() || slices.ContainsFunc(l.listed, (*suspect).ofGraph) {
+		if !l.serialized {
 			unlisted += l.count - int64(len(l.listed))
 		}
 	}

@@ -48,6 +48,9 @@ func TestSuspects(t *testing.T) {
 func TestSerializingDoesNotSingleOutAGraphsKernel(t *testing.T) {
 	s := newSketch()
 	s.Ending, s.Environment = schemas.Ending{State: schemas.EndDied}, map[string]string{"AMD_SERIALIZE_KERNEL": "3"}
+	for range 3 * maxSuspects {
+		s.launch("untimed", 0)
+	}
 	s.launch("earlier_graph", 0).API = "hipGraphLaunch"
 	s.launch("waited_for", 10*us)
 	s.launch("a", 20*us).API = "hipGraphLaunch"

@@ -103,7 +103,7 @@ func holdsTrace(path string) bool {
 	}
 	file, err := tracefile.Open(path)
 	if err != nil {
-		return collector.Unfinished(path)
+		return collector.Unfinished(path) || filepath.Ext(path) == ".arrows"
 	}
 	defer file.Close()
 	return file.Native
