@@ -154,10 +154,20 @@ static enum claim claim(const char *path, const struct ht_identity *identity, bo
   return outcome;
 }
 
+// After record was killed, recover may have merged and removed its folder while the job went on.
+static void restore_parts_folder(const char *path) {
+  const char *name = strrchr(path, '/');
+  const size_t suffix = strlen(HT_PARTS_SUFFIX);
+  if (!name || (size_t)(name - path) < suffix || strncmp(name - suffix, HT_PARTS_SUFFIX, suffix) != 0) return;
+  OWNED folder = strndup(path, name - path);
+  if (folder) mkdir(folder, 0777);
+}
+
 char *ht_claim_output(const struct ht_identity *identity) {
   const char *pattern = ht_setting("HIPTRACE_OUTPUT");
   OWNED wanted = expand(pattern ? pattern : "trace.parquet", identity);
   OWNED infix = FORMATTED("%s.%d", identity->host, getpid());
+  if (wanted) restore_parts_folder(wanted);
   for (int attempt = 0; wanted && infix && attempt < MOST_ATTEMPTS; ++attempt) {
     char *path = attempt ? with_infix(wanted, infix, attempt) : strdup(wanted);
     const enum claim outcome = path ? claim(path, identity, attempt == 0) : UNWRITABLE;

@@ -78,7 +78,7 @@ func TestTheTraceOfARecordThatRunsOrWasKilled(t *testing.T) {
 
 	earlier := oneLaunch(t, harness.AnyRuntime(t)).In(command.Dir).Traced()
 	earlier.Run()
-	expectText(t, "beside an earlier trace", hiptrace("summarize", "trace.parquet"), ".parts")
+	expectText(t, "beside an earlier trace", hiptrace("summarize", "trace.parquet"), ".hiptrace-parts")
 
 	text, err := os.ReadFile(filepath.Join(command.Dir, "pid"))
 	must(t, err)
@@ -89,9 +89,34 @@ func TestTheTraceOfARecordThatRunsOrWasKilled(t *testing.T) {
 	must(t, syscall.Kill(pid, syscall.SIGKILL))
 	running.Wait()
 	must(t, os.Remove(filepath.Join(command.Dir, "trace.parquet")))
-	eventually(t, "the merge", func() bool { return strings.Contains(hiptrace("recover", "trace.parquet"), "merged") })
+	eventually(t, "the merge", func() bool { return strings.Contains(hiptrace("recover", "trace.parquet"), "finished trace.parquet") })
 	expect(t, "files", append(files(t, command.Dir), files(t, command.SpoolDir)...), []string{"pid", "trace.parquet"})
 	counted(t, "kernels", harness.ReadTrace(t, filepath.Join(command.Dir, "trace.parquet")).Kernels(), 500)
+}
+
+func TestRecoverMergesKilledRecordsUnderTheirNames(t *testing.T) {
+	t.Parallel()
+	hip, dir := harness.AnyRuntime(t), filepath.Join(t.TempDir(), "100%p")
+	must(t, os.MkdirAll(filepath.Join(dir, "0"), 0o700))
+	killed := func(launches, script string) {
+		command := inShell(program(t, hip, "deaths", "many", launches), script).In(dir).Recorded("-o", "%r/t.parquet")
+		command.Try().Expect(harness.Killed(syscall.SIGKILL))
+	}
+	kernels := func() int64 { return summarize(t, dir, "0/t.parquet").calls() }
+	killed("11", `"$@"; kill -9 $PPID`)
+	killed("22", `"$@"; kill -9 $PPID; for i in $(seq 600); do [ -e go ] && exec "$@" > later; sleep 0.1; done`)
+	harness.Hiptrace(t, "recover", dir).Run()
+	expect(t, "the newest run's kernels", kernels(), 22)
+	expect(t, "files", files(t, dir), []string{"0"})
+	counted(t, "traces", files(t, filepath.Join(dir, "0")), 2)
+
+	// The job outlived both record and its folder.
+	must(t, os.WriteFile(filepath.Join(dir, "go"), nil, 0o600))
+	eventually(t, "the later process", func() bool { return fileSize(filepath.Join(dir, "later")) > 0 })
+	eventually(t, "its trace", func() bool {
+		return strings.Contains(harness.Hiptrace(t, "recover", dir).Run().Stderr, "finished")
+	})
+	counted(t, "traces", files(t, filepath.Join(dir, "0")), 3)
 }
 
 func TestRecordIntoAFIFOThatNobodyOpens(t *testing.T) {

@@ -39,7 +39,7 @@ merges its processes' traces.`,
 		for _, arg := range args {
 			sources = append(sources, unfinishedIn(arg)...)
 		}
-		if *output != "" && (len(sources) > 1 || slices.ContainsFunc(sources, isParts)) {
+		if *output != "" && (len(sources) > 1 || slices.ContainsFunc(sources, tracefile.IsParts)) {
 			return usagef("-o takes one trace; recover them in place, then merge them with hiptrace convert")
 		}
 		var failures []error
@@ -51,11 +51,9 @@ merges its processes' traces.`,
 	return command
 }
 
-func isParts(path string) bool { return tracefile.OutputOfParts(path) != "" }
-
 // unfinishedIn lists what an argument stands for: traces, spools, and folders that record did not merge.
 func unfinishedIn(arg string) []string {
-	if isParts(arg) || collector.IsSpool(arg) {
+	if tracefile.IsParts(arg) || collector.IsSpool(arg) {
 		return []string{arg}
 	}
 	found := tracefile.Parts(arg)
@@ -65,7 +63,7 @@ func unfinishedIn(arg string) []string {
 		}
 		return found
 	}
-	inParts := func(trace string) bool { return isParts(filepath.Dir(trace)) }
+	inParts := func(trace string) bool { return tracefile.IsParts(filepath.Dir(trace)) }
 	if found = append(found, slices.DeleteFunc(record.Running(arg), inParts)...); len(found) == 0 {
 		say(arg + " holds no unfinished trace")
 	}
@@ -74,9 +72,8 @@ func unfinishedIn(arg string) []string {
 
 func recoverOne(source, destination string) (err error) {
 	var result collector.Recovered
-	wasParts := isParts(source)
-	if wasParts {
-		result.Path, err = record.FinishParts(source, say)
+	if tracefile.IsParts(source) {
+		result, err = record.FinishParts(source, say)
 	} else {
 		result, err = collector.Recover(source, destination)
 	}
@@ -96,9 +93,7 @@ func recoverOne(source, destination string) (err error) {
 	case err != nil:
 		return err
 	case result.Path == "":
-		say(source + " held no trace")
-	case wasParts:
-		say(fmt.Sprintf("merged %s into %s; next: hiptrace summarize %s", source, result.Path, units.Command(result.Path)))
+		say("there was nothing to merge in " + source)
 	default:
 		printNotes(result.Notes)
 		say(fmt.Sprintf("finished %s (events: %s, lost: %s); next: hiptrace summarize %s",

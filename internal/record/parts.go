@@ -40,7 +40,8 @@ func newParts(output string) (*parts, error) {
 	for strings.Contains(parent, "%") && !exists(parent) {
 		parent = filepath.Dir(parent)
 	}
-	folder, err := filepath.Abs(filepath.Join(parent, tracefile.PartsFolder(filepath.Base(output), host, os.Getpid())))
+	pattern, _ := filepath.Rel(parent, output) // parent is a start of output
+	folder, err := filepath.Abs(filepath.Join(parent, tracefile.PartsName(pattern, host, os.Getpid())))
 	if err == nil {
 		err = os.Mkdir(folder, 0o777)
 	}
@@ -74,25 +75,6 @@ func (p *parts) claim(folder string) (err error) {
 func (p *parts) close() {
 	os.Remove(p.folder)
 	p.lock.Close()
-}
-
-// FinishParts does what a record that was killed left undone. It returns "" if the folder held no trace.
-func FinishParts(folder string, say func(string)) (trace string, err error) {
-	p := &parts{output: tracefile.OutputOfParts(folder)}
-	if err := p.claim(folder); err != nil {
-		return "", fmt.Errorf("%s: %w", folder, tracefile.Cause(err))
-	}
-	defer p.close()
-	// Merging now would put one run into two files.
-	for _, part := range p.list() {
-		if _, err := collector.Recover(part, ""); errors.Is(err, collector.ErrRunning) {
-			return "", err
-		}
-	}
-	if trace, err = p.merge(nil, say); err == nil && len(p.list()) == 0 {
-		err = os.RemoveAll(folder) // with the temporary file of a merge that was killed
-	}
-	return trace, err
 }
 
 func exists(path string) bool {

@@ -106,7 +106,7 @@ func Running(trace string) []string {
 		if !strings.HasPrefix(entry.Name(), stem) {
 			continue
 		}
-		if entry.IsDir() && tracefile.OutputOfParts(path) != "" {
+		if entry.IsDir() && tracefile.IsParts(path) {
 			traces = append(traces, Running(path)...)
 		} else if unfinished, isJournal := strings.CutSuffix(path, journalSuffix); isJournal {
 			traces = append(traces, unfinished)

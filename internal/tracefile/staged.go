@@ -7,7 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
+
+// StagedName is the pattern of the names that outputs have until they are complete.
+const StagedName = ".hiptrace-*.tmp"
 
 // Staged is an output that takes its name only once it is complete, so that a failure leaves
 // whatever had the name before. A pipe or device is written directly.
@@ -27,7 +31,7 @@ func Stage(path string) (*Staged, error) {
 	if s.target, err = filepath.EvalSymlinks(path); err != nil {
 		s.target = path
 	}
-	beside := filepath.Join(filepath.Dir(s.target), ".hiptrace-"+rand.Text()+".tmp")
+	beside := filepath.Join(filepath.Dir(s.target), strings.Replace(StagedName, "*", rand.Text(), 1))
 	s.file, err = os.OpenFile(beside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	return s, s.explain(err)
 }
