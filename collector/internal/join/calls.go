@@ -86,6 +86,9 @@ func (j *Joiner) takeCall(l *lane, record spool.Record) {
 // takeLaunch reads a launch on one device, or on several.
 func (j *Joiner) takeLaunch(l *lane, record spool.Record) {
 	head, rest := spool.As[spool.Head](record)
+	if j.takeReportedLaunch(l, head, rest) {
+		return
+	}
 	w := j.newWork(l)
 	for first := true; first || len(rest) > 0; first = false {
 		var launch *spool.Launch
@@ -99,14 +102,8 @@ func (j *Joiner) takeLaunch(l *lane, record spool.Record) {
 			w.Others = append(w.Others, row{})
 			r = &w.Others[len(w.Others)-1]
 		}
-		j.startRow(r, l, head)
-		j.placeOn(r, l, launch.Stream)
-		r.Traits.Kernel = launch.Kernel
-		r.Traits.Shape.take(launch)
+		j.startLaunch(r, l, head, launch)
 		flags := head.Tag.Flags
-		if flags&spool.FlagWorkItems != 0 {
-			r.Traits.Shape.InWorkItems = 1
-		}
 		var node, owner uint64
 		if flags&spool.FlagExtended != 0 {
 			node, owner, rest = j.readExtra(r, rest)
@@ -121,6 +118,46 @@ func (j *Joiner) takeLaunch(l *lane, record spool.Record) {
 	}
 	w.Kernels = 1 + int32(len(w.Others))
 	j.await(l, w)
+}
+
+func (j *Joiner) startLaunch(r *row, l *lane, head *spool.Head, launch *spool.Launch) {
+	j.startRow(r, l, head)
+	j.placeOn(r, l, launch.Stream)
+	r.Traits.Kernel = launch.Kernel
+	r.Traits.Shape.take(launch)
+	if head.Tag.Flags&spool.FlagWorkItems != 0 {
+		r.Traits.Shape.InWorkItems = 1
+	}
+}
+
+// takeReportedLaunch is a short cut for the usual launch: we are behind the device, and its record is
+// the next to be read, so it need not wait in a queue.
+func (j *Joiner) takeReportedLaunch(l *lane, head *spool.Head, rest []byte) bool {
+	launch, rest := spool.As[spool.Launch](rest)
+	if j.reporting == nil || launch == nil || len(rest) > 0 || head.Ended() == 0 || head.Status != 0 ||
+		head.Tag.Flags&^(spool.FlagWorkItems|spool.FlagPaused) != 0 {
+		return false
+	}
+	record := j.spool.Peek(j.reporting)
+	c, name := spool.As[spool.Completion](record)
+	if c == nil {
+		j.reporting = nil
+		return false
+	}
+	if c.ID != l.nextID() || c.Tag.Type != spool.TypeCompletion || c.Tag.Flags != spool.WorkKernel || len(name) > 0 {
+		return false
+	}
+	var r row
+	j.startLaunch(&r, l, head, launch)
+	ran := interval{int64(c.BeginNs), int64(c.EndNs)}
+	if !ran.isPlausible(r.Start) {
+		ran = interval{}
+	}
+	j.noteStretch(&r)
+	j.write(j.becomes(&r, kindKernel), ran)
+	j.reporting.Advance(record)
+	j.skipID(l)
+	return true
 }
 
 func (j *Joiner) readExtra(r *row, data []byte) (node, owner uint64, rest []byte) {

@@ -84,6 +84,7 @@ func (j *Joiner) readLane(cursor *spool.Cursor, caughtUp bool) (more bool) {
 				j.accept(w, &r)
 			} else if !j.deliver(&r, false) {
 				if !mayRunAhead {
+					j.reporting = cursor
 					return false
 				}
 				j.Waiting.Early = append(j.Waiting.Early, r)

@@ -53,6 +53,8 @@ type Joiner struct {
 	spareWork      []*work
 	times          []interval
 	discardedBytes int64
+	// reporting is the lane of completions that last had to wait for a call to be read.
+	reporting *spool.Cursor
 	// lastGraph, lastStream and recentNames save a lookup for each row.
 	lastGraph  *work
 	lastStream struct {

@@ -318,3 +318,23 @@ func TestOnlyAPauseAmongTheWorkFiltersIt(t *testing.T) {
 		}
 	}
 }
+
+// Records in the order of their calls take a short cut, which the odd ones among them must not upset.
+func TestRecordsInOrderWithGapsAndGarbage(t *testing.T) {
+	const count = 10 * callsPerStep
+	b, want := withKernels("ids"), 0
+	for i := range uint32(count) {
+		id := b.launch(int(i/7%2), 1, 1+i, 100)
+		switch i % 300 {
+		case 100: // its record never comes
+		case 50:
+			b.complete(id, 1, 1+i, "")
+		default:
+			b.complete(id, b.now, 1+i, "")
+			want++
+		}
+	}
+	if kernels, timed := checkTimes(t, b.events(t)); kernels != count || timed != want {
+		t.Errorf("%d kernels, %d of them timed, want %d and %d", kernels, timed, count, want)
+	}
+}

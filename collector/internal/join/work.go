@@ -96,8 +96,12 @@ func (j *Joiner) newWork(l *lane) *work {
 	} else {
 		w = new(work)
 	}
-	w.ID = spool.OurID | uint64(l.Cursor.Lane)<<spool.SequenceBits | l.Queue.Next
+	w.ID = l.nextID()
 	return w
+}
+
+func (l *lane) nextID() uint64 {
+	return spool.OurID | uint64(l.Cursor.Lane)<<spool.SequenceBits | l.Queue.Next
 }
 
 func (j *Joiner) recycle(w *work) {
@@ -111,20 +115,28 @@ func (j *Joiner) recycle(w *work) {
 
 // skipWork uses up the id of a call that waits for nothing.
 func (j *Joiner) skipWork(l *lane, w *work) {
+	j.skipID(l)
+	j.recycle(w)
+}
+
+func (j *Joiner) skipID(l *lane) {
 	if l.Queue.Next++; len(l.Queue.window) > 0 {
 		l.Queue.push(nil)
 		j.trim(&l.Queue)
 	}
-	j.recycle(w)
 }
 
-// await holds the work for its records, or writes it now if none will come.
-func (j *Joiner) await(l *lane, w *work) {
-	if recorded := w.Row.Traits.Flags&paused == 0; recorded != j.InStretch {
+func (j *Joiner) noteStretch(r *row) {
+	if recorded := r.Traits.Flags&paused == 0; recorded != j.InStretch {
 		if j.InStretch = recorded; recorded {
 			j.Stretches++
 		}
 	}
+}
+
+// await holds the work for its records, or writes it now if none will come.
+func (j *Joiner) await(l *lane, w *work) {
+	j.noteStretch(&w.Row)
 	if j.Timing == noTiming || w.Row.Traits.Status != 0 || w.isReported() {
 		j.writeWork(w)
 		j.skipWork(l, w)
