@@ -25,11 +25,13 @@ type Set struct {
 
 	sources []os.FileInfo
 	closers []io.Closer
+	// holdsParts remembers each folder that was looked at: a shell may pass thousands of files from one.
+	holdsParts map[string]bool
 }
 
 // Open opens files, glob patterns and folders; "-" is standard input.
 func Open(args []string) (*Set, error) {
-	s := new(Set)
+	s := &Set{holdsParts: map[string]bool{}}
 	if err := s.open(args); err != nil {
 		s.Close()
 		return nil, err

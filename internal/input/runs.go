@@ -69,6 +69,13 @@ func (s *Set) noteSiblings(named []string) {
 	}
 }
 
+func (s *Set) hasPartsIn(folder string) bool {
+	if _, known := s.holdsParts[folder]; !known {
+		s.holdsParts[folder] = len(tracefile.Parts(folder)) > 0
+	}
+	return s.holdsParts[folder]
+}
+
 // noteParts keeps an earlier trace from being taken for the run that record has not finished.
 func (s *Set) noteParts(trace string) {
 	isEmpty := func(folder string) bool {

@@ -41,7 +41,9 @@ func (s *Set) openArg(arg string) (foreign []importer.Source, searched bool, err
 	case isFolder(arg):
 		err = search.folder(arg, maxDepth)
 	case arg == stdin || exists(arg) || exists(arg+journalSuffix):
-		s.noteParts(arg)
+		if s.hasPartsIn(filepath.Dir(arg)) {
+			s.noteParts(arg)
+		}
 		foreign, err = s.openFile(strings.TrimSuffix(arg, journalSuffix))
 		return foreign, false, err
 	case len(tracefile.Parts(arg)) > 0:
