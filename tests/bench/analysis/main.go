@@ -17,6 +17,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/hiptrace/hiptrace/internal/testenv"
 	"github.com/hiptrace/hiptrace/internal/units"
 	"github.com/hiptrace/hiptrace/tests/synthetic"
 )
@@ -102,8 +103,7 @@ func run() error {
 }
 
 func findDuckDB() error {
-	cache, _ := os.UserCacheDir()
-	for _, candidate := range []string{*duckdb, filepath.Join(cache, "hiptrace", "data", "bin", "duckdb"), "duckdb"} {
+	for _, candidate := range []string{*duckdb, filepath.Join(testenv.Prefix("data"), "bin", "duckdb"), "duckdb"} {
 		if path, err := exec.LookPath(candidate); err == nil {
 			*duckdb = path
 			return nil
